@@ -1,0 +1,58 @@
+# A file's ending says how often it is compiled (see src/device/kernel.h):
+#   *_kernels.c   each precision, for the CPU and for the GPU
+#   *_simd.c      each precision and instruction set
+#   *.cu          each precision, for the GPU
+# Each variant is a three-line file that names the variant and includes the source.
+
+set(flags_portable -O3)
+set(flags_avx2 -O3 -mavx2 -mfma -mbmi -mbmi2)
+set(flags_avx512 ${flags_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512)
+
+set(simd_targets portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND simd_targets ${MOTE_INSTRUCTION_SETS})
+endif()
+if(CMAKE_CUDA_COMPILER)
+  set(gpu_targets cuda)
+endif()
+foreach(target IN LISTS simd_targets gpu_targets)
+  string(TOUPPER MOTE_HAS_${target} definition)
+  list(APPEND kernel_definitions ${definition})
+endforeach()
+
+function(mote_add_variants library source extra_line)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+  foreach(target IN LISTS ARGN)
+    foreach(bits 32 64)
+      set(variant ${PROJECT_BINARY_DIR}/variants/${name}.${target}${bits}.c)
+      if(target STREQUAL cuda)
+        string(APPEND variant u)
+      elseif(NOT MOTE_SANITIZE OR NOT target STREQUAL portable)
+        set(flags ${flags_${target}})
+        if(MOTE_SANITIZE)
+          list(REMOVE_ITEM flags -O3)
+        endif()
+        set_source_files_properties(${variant} PROPERTIES COMPILE_OPTIONS "${flags}")
+      endif()
+      get_filename_component(folder ${variant} DIRECTORY)
+      file(RELATIVE_PATH included ${folder} ${source})
+      file(CONFIGURE OUTPUT ${variant} CONTENT
+           "#define KERNEL_TARGET ${target}\n#define REAL_BITS ${bits}\n${extra_line}#include \"${included}\"\n")
+      target_sources(${library} PRIVATE ${variant})
+    endforeach()
+  endforeach()
+endfunction()
+
+function(mote_add_sources library)
+  foreach(source IN LISTS ARGN)
+    if(source MATCHES "_kernels\\.c$")
+      mote_add_variants(${library} ${source} "" portable ${gpu_targets})
+    elseif(source MATCHES "_simd\\.c$")
+      mote_add_variants(${library} ${source} "#define KERNEL_SIMD\n" ${simd_targets})
+    elseif(source MATCHES "\\.cu$")
+      mote_add_variants(${library} ${source} "" ${gpu_targets})
+    else()
+      target_sources(${library} PRIVATE ${source})
+    endif()
+  endforeach()
+endfunction()

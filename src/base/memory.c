@@ -1,0 +1,38 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static Status store_pointer(void *address, void *memory, size_t count, size_t item_size) {
+    if (!memory)
+        return FAILED("out of host memory: %s more is needed",
+                      size_text((double)count * (double)item_size).text);
+    memcpy(address, &memory, sizeof memory);
+    return MOTE_OK;
+}
+
+Status memory_allocate(void *address, size_t count, size_t item_size) {
+    return store_pointer(address, calloc(count ? count : 1, item_size), count, item_size);
+}
+
+Status memory_resize(void *address, size_t count, size_t item_size) {
+    void *old = NULL;
+    memcpy(&old, address, sizeof old);
+    return store_pointer(address, reallocarray(old, count ? count : 1, item_size), count, item_size);
+}
+
+Status text_copy(char **copy, const char *text) {
+    return store_pointer(copy, strdup(text), strlen(text) + 1, 1);
+}
+
+SizeText size_text(double bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    int unit = 0;
+    while (bytes >= 1000 && unit + 1 < COUNT_OF(units)) {
+        bytes /= 1024;
+        unit++;
+    }
+    SizeText size;
+    snprintf(size.text, sizeof size.text, "%.3g %s", bytes, units[unit]);
+    return size;
+}

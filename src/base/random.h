@@ -1,0 +1,44 @@
+// Counter-based random numbers: Philox4x32-10 (Salmon et al., SC11). A draw depends on its key alone,
+// never on the draws before it, so it is the same on any thread or rank.
+#pragma once
+
+#include "base/portable.h"
+
+#ifdef __CUDACC__
+#define R123_CUDA_DEVICE __host__ __device__
+#endif
+#include <Random123/philox.h>
+#include <math.h>
+
+typedef struct {
+    uint32_t seed;
+    uint32_t purpose; // keeps apart the draws for one subject in one step
+    uint64_t subject; // a particle's ID or a global cell
+    uint64_t step;
+} RandomKey;
+
+typedef struct {
+    double value[4];
+} RandomDraw;
+
+// Four uniform numbers of 32 bits each, strictly between 0 and 1.
+INLINE RandomDraw random_uniform(RandomKey key) {
+    philox4x32_ctr_t counter = {{(uint32_t)key.subject, (uint32_t)(key.subject >> 32), (uint32_t)key.step,
+                                 (uint32_t)(key.step >> 32)}};
+    philox4x32_key_t cipher_key = {{key.seed, key.purpose}};
+    philox4x32_ctr_t bits = philox4x32_R(10, counter, cipher_key);
+    RandomDraw draw;
+    for (int i = 0; i < 4; i++) draw.value[i] = (bits.v[i] + 0.5) * 0x1p-32;
+    return draw;
+}
+
+// Four standard normal numbers (Box and Muller 1958).
+INLINE RandomDraw random_normal(RandomKey key) {
+    RandomDraw draw = random_uniform(key);
+    for (int i = 0; i < 4; i += 2) {
+        double radius = sqrt(-2 * log(draw.value[i])), angle = 2 * M_PI * draw.value[i + 1];
+        draw.value[i] = radius * cos(angle);
+        draw.value[i + 1] = radius * sin(angle);
+    }
+    return draw;
+}

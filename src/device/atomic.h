@@ -1,0 +1,32 @@
+// Atomic updates for kernels. They are on integers alone, where the order of the updates changes no sum.
+#pragma once
+
+#include "base/portable.h"
+
+// Returns the value before the addition.
+INLINE int32_t atomic_add_32(int32_t *sum, int32_t term) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(sum, term);
+#else
+    return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
+#endif
+}
+
+INLINE int64_t atomic_add_64(int64_t *sum, int64_t term) {
+#ifdef __CUDA_ARCH__
+    return (int64_t)atomicAdd((unsigned long long *)sum, (unsigned long long)term);
+#else
+    return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
+#endif
+}
+
+INLINE void atomic_max_64(int64_t *largest, int64_t value) {
+#ifdef __CUDA_ARCH__
+    atomicMax((long long *)largest, (long long)value);
+#else
+    int64_t seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
+    while (seen < value &&
+           !__atomic_compare_exchange_n(largest, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+}

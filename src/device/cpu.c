@@ -1,0 +1,111 @@
+// The CPU back end: everything happens at once, on the calling thread and its OpenMP team.
+#include "base/clock.h"
+#include "device/backend.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// The number after `label` at the start of a line, or `otherwise`.
+static size_t read_limit(const char *path, const char *label, size_t unit, size_t otherwise) {
+    FILE *file = fopen(path, "r");
+    if (!file) return otherwise;
+    char line[256];
+    size_t limit = 0;
+    while (!limit && fgets(line, sizeof line, file))
+        if (strncmp(line, label, strlen(label)) == 0) limit = strtoull(line + strlen(label), NULL, 10) * unit;
+    fclose(file);
+    return limit && limit < otherwise ? limit : otherwise;
+}
+
+static Status cpu_open(Device *device) {
+    snprintf(device->name, sizeof device->name, "CPU (%s, %d thread%s)", target_name(device->target),
+             device->threads, device->threads == 1 ? "" : "s");
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t available = read_limit("/proc/meminfo", "MemAvailable:", 1024, installed);
+    device->memory_capacity =
+        read_limit("/sys/fs/cgroup/memory.max", "", 1, available); // a container's share
+    return MOTE_OK;
+}
+
+static void cpu_close(Device *device) {
+    (void)device;
+}
+
+#ifdef MOTE_SANITIZE
+// The sanitizer knows the bounds of malloc's memory only.
+static void *cpu_grow(void *old, size_t old_size, size_t size) {
+    void *memory = NULL;
+    if (posix_memalign(&memory, 64, size) != 0) return NULL;
+    if (old) memcpy(memory, old, old_size);
+    memset((char *)memory + old_size, 0, size - old_size);
+    free(old);
+    return memory;
+}
+
+static void cpu_release(void *memory, size_t size) {
+    (void)size;
+    free(memory);
+}
+#else
+// Mapped pages are aligned, zero, placed by the thread that first uses them, and move without a copy.
+static void *cpu_grow(void *old, size_t old_size, size_t size) {
+    void *memory = old ? mremap(old, old_size, size, MREMAP_MAYMOVE)
+                       : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return NULL;
+    madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
+static void cpu_release(void *memory, size_t size) {
+    munmap(memory, size);
+}
+#endif
+
+static Status cpu_copy(void *stream, void *to, const void *from, size_t size) {
+    (void)stream;
+    memcpy(to, from, size);
+    return MOTE_OK;
+}
+
+static Status cpu_zero(void *stream, void *to, size_t size) {
+    (void)stream;
+    memset(to, 0, size);
+    return MOTE_OK;
+}
+
+static Status cpu_wait(void *stream) {
+    (void)stream;
+    return MOTE_OK;
+}
+
+static Status cpu_record_event(void *stream, Event *event) {
+    (void)stream;
+    event->seconds = clock_seconds();
+    return MOTE_OK;
+}
+
+static Status cpu_time_events(const Event *start, const Event *end, double *seconds) {
+    *seconds = end->seconds - start->seconds;
+    return MOTE_OK;
+}
+
+static void cpu_release_event(Event *event) {
+    (void)event;
+}
+
+const Backend cpu_backend = {
+    .open = cpu_open,
+    .close = cpu_close,
+    .grow = cpu_grow,
+    .release = cpu_release,
+    .grows_in_place = true,
+    .copy = cpu_copy,
+    .zero = cpu_zero,
+    .wait = cpu_wait,
+    .record_event = cpu_record_event,
+    .time_events = cpu_time_events,
+    .release_event = cpu_release_event,
+};

@@ -1,0 +1,104 @@
+// The CUDA back end. The runtime is linked statically and loads the driver only if there is one.
+#include "device/backend.h"
+#include "device/kernel.h"
+
+#include <cuda_runtime_api.h>
+#include <stdio.h>
+
+static Status check(cudaError_t error, const char *action) {
+    if (error == cudaSuccess) return MOTE_OK;
+    if (error == cudaErrorNoKernelImageForDevice)
+        return FAILED(
+            "this build has no code for this GPU: build on this machine, or set CMAKE_CUDA_ARCHITECTURES");
+    return FAILED("the GPU failed in %s: %s", action, cudaGetErrorString(error));
+}
+
+Status cuda_check_launch(const char *kernel) {
+    return check(cudaGetLastError(), kernel);
+}
+
+int cuda_device_count(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+static Status cuda_open(Device *device) {
+    struct cudaDeviceProp properties;
+    TRY(check(cudaGetDeviceProperties(&properties, 0), "start-up"));
+    snprintf(device->name, sizeof device->name, "%s", properties.name);
+    size_t total = 0;
+    TRY(check(cudaMemGetInfo(&device->memory_capacity, &total), "start-up"));
+    cudaStream_t stream = NULL;
+    TRY(check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "start-up"));
+    device->queue.stream = stream;
+    return MOTE_OK;
+}
+
+static void cuda_close(Device *device) {
+    cudaStreamDestroy(device->queue.stream);
+}
+
+static void *cuda_grow(void *old, size_t old_size, size_t size) {
+    void *memory = NULL;
+    if (cudaMalloc(&memory, size) != cudaSuccess) {
+        cudaGetLastError();
+        return NULL;
+    }
+    // A failure of these is a fault of earlier work, which the next launch or wait reports.
+    if (old) {
+        cudaDeviceSynchronize();
+        cudaMemcpy(memory, old, old_size, cudaMemcpyDeviceToDevice);
+    }
+    cudaMemset((char *)memory + old_size, 0, size - old_size);
+    cudaDeviceSynchronize();
+    cudaFree(old);
+    return memory;
+}
+
+static void cuda_release(void *memory, size_t size) {
+    (void)size;
+    cudaFree(memory);
+}
+
+static Status cuda_copy(void *stream, void *to, const void *from, size_t size) {
+    return check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream), "a copy");
+}
+
+static Status cuda_zero(void *stream, void *to, size_t size) {
+    return check(cudaMemsetAsync(to, 0, size, stream), "a fill");
+}
+
+static Status cuda_wait(void *stream) {
+    return check(cudaStreamSynchronize(stream), "a kernel");
+}
+
+static Status cuda_record_event(void *stream, Event *event) {
+    if (!event->handle) TRY(check(cudaEventCreate((cudaEvent_t *)&event->handle), "an event"));
+    return check(cudaEventRecord(event->handle, stream), "an event");
+}
+
+static Status cuda_time_events(const Event *start, const Event *end, double *seconds) {
+    float milliseconds = 0;
+    TRY(check(cudaEventSynchronize(end->handle), "a kernel"));
+    TRY(check(cudaEventElapsedTime(&milliseconds, start->handle, end->handle), "an event"));
+    *seconds = 1e-3 * milliseconds;
+    return MOTE_OK;
+}
+
+static void cuda_release_event(Event *event) {
+    if (event->handle) cudaEventDestroy(event->handle);
+}
+
+const Backend cuda_backend = {
+    .open = cuda_open,
+    .close = cuda_close,
+    .grow = cuda_grow,
+    .release = cuda_release,
+    .grows_in_place = false,
+    .copy = cuda_copy,
+    .zero = cuda_zero,
+    .wait = cuda_wait,
+    .record_event = cuda_record_event,
+    .time_events = cuda_time_events,
+    .release_event = cuda_release_event,
+};

@@ -1,0 +1,136 @@
+#include "device/device.h"
+
+#include "base/memory.h"
+#include "device/backend.h"
+
+#include <omp.h>
+#include <string.h>
+
+const char *target_name(Target target) {
+    static const char *const names[TARGET_COUNT] = {"portable", "avx2", "avx512", "cuda"};
+    return names[target];
+}
+
+int device_gpu_count(void) {
+#ifdef MOTE_HAS_CUDA
+    return cuda_device_count();
+#else
+    return 0;
+#endif
+}
+
+bool target_available(Target target) {
+#ifdef MOTE_HAS_AVX2
+    if (target == TARGET_AVX2)
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+               __builtin_cpu_supports("bmi2");
+#endif
+#ifdef MOTE_HAS_AVX512
+    if (target == TARGET_AVX512)
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+#endif
+    return target == TARGET_PORTABLE || (target == TARGET_CUDA && device_gpu_count() > 0);
+}
+
+static Status choose_backend(DeviceOptions options, Device *device) {
+#ifdef MOTE_HAS_CUDA
+    if (options.kind != MOTE_DEVICE_CPU && device_gpu_count() > 0) {
+        device->backend = &cuda_backend;
+        device->target = TARGET_CUDA;
+        return MOTE_OK;
+    }
+    if (options.kind == MOTE_DEVICE_GPU) return FAILED("no CUDA GPU with a working driver was found");
+#else
+    if (options.kind == MOTE_DEVICE_GPU)
+        return FAILED("this build has no GPU code: nvcc was not found or not used");
+#endif
+    device->backend = &cpu_backend;
+    for (int target = TARGET_AVX512; target >= TARGET_PORTABLE; target--) {
+        if (options.instruction_set && strcmp(options.instruction_set, target_name(target)) != 0) continue;
+        device->target = target;
+        if (target_available(target)) return MOTE_OK;
+    }
+    return BAD_INPUT(origin_none(),
+                     "the instruction set '%s' is not available in this build on this processor",
+                     options.instruction_set);
+}
+
+Status device_open(DeviceOptions options, Device **device) {
+    Device *opened = NULL;
+    TRY(ALLOCATE(opened, 1));
+    opened->precision = options.precision;
+    opened->threads = options.threads > 0 ? options.threads : omp_get_max_threads();
+    opened->queue.device = opened;
+    Status status = choose_backend(options, opened);
+    if (status == MOTE_OK) status = opened->backend->open(opened);
+    if (status == MOTE_OK)
+        *device = opened;
+    else
+        free(opened);
+    return status;
+}
+
+void device_close(Device *device) {
+    if (device) device->backend->close(device);
+    free(device);
+}
+
+Status buffer_reserve(Buffer *buffer, Device *device, size_t size, const char *purpose) {
+    if (size <= buffer->size) return MOTE_OK;
+    size_t taken = device->backend->grows_in_place ? size - buffer->size : size;
+    // Linux grants more than it has and kills the process later, so ask only for what is there.
+    bool fits = taken <= device->memory_capacity - device->memory_used;
+    void *data = fits ? device->backend->grow(buffer->data, buffer->size, size) : NULL;
+    if (!data)
+        return FAILED("out of memory on %s: %s more is needed for %s, with %s of %s in use", device->name,
+                      size_text((double)taken).text, purpose, size_text((double)device->memory_used).text,
+                      size_text((double)device->memory_capacity).text);
+    if (device->memory_used + taken > device->memory_peak) device->memory_peak = device->memory_used + taken;
+    device->memory_used += size - buffer->size;
+    *buffer = (Buffer){data, size, device};
+    return MOTE_OK;
+}
+
+void buffer_release(Buffer *buffer) {
+    if (!buffer->data) return;
+    buffer->device->backend->release(buffer->data, buffer->size);
+    buffer->device->memory_used -= buffer->size;
+    *buffer = (Buffer){0};
+}
+
+Status queue_copy(Queue *queue, void *to, const void *from, size_t size) {
+    return size ? queue->device->backend->copy(queue->stream, to, from, size) : MOTE_OK;
+}
+
+Status queue_upload(Queue *queue, void *to, const void *host, size_t size) {
+    // CUDA stages pageable memory before it returns.
+    return queue_copy(queue, to, host, size);
+}
+
+Status queue_download(Queue *queue, void *host, const void *from, size_t size) {
+    TRY(queue_copy(queue, host, from, size));
+    return queue_wait(queue);
+}
+
+Status queue_zero(Queue *queue, void *to, size_t size) {
+    return size ? queue->device->backend->zero(queue->stream, to, size) : MOTE_OK;
+}
+
+Status queue_wait(Queue *queue) {
+    return queue->device->backend->wait(queue->stream);
+}
+
+Status event_record(Event *event, Queue *queue) {
+    event->backend = queue->device->backend;
+    return event->backend->record_event(queue->stream, event);
+}
+
+Status event_seconds_between(const Event *start, const Event *end, double *seconds) {
+    return end->backend->time_events(start, end, seconds);
+}
+
+void event_release(Event *event) {
+    if (event->backend) event->backend->release_event(event);
+    *event = (Event){0};
+}

@@ -1,0 +1,162 @@
+// lanes.h for GCC's vector types. x86 intrinsics stand in where the types have no operator.
+#pragma once
+
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#define X86_PREFIXED(name) _mm512_##name
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#define X86_PREFIXED(name) _mm256_##name
+#else
+#define VECTOR_BYTES 16
+#endif
+
+#ifdef X86_PREFIXED
+#include <immintrin.h>
+#if REAL_BITS == 32
+#define X86(name) X86_PREFIXED(name##_ps)
+#else
+#define X86(name) X86_PREFIXED(name##_pd)
+#endif
+#endif
+
+enum { LANE_COUNT = VECTOR_BYTES / sizeof(real) };
+typedef real lanes __attribute__((vector_size(VECTOR_BYTES)));
+typedef fixed lanes_fixed __attribute__((vector_size(VECTOR_BYTES)));
+typedef lanes_fixed lanes_mask;
+
+INLINE lanes splat(real x) {
+    return x - (lanes){0};
+}
+
+INLINE lanes_fixed splat_fixed(fixed n) {
+    return n + (lanes_fixed){0};
+}
+
+INLINE lanes_fixed bits_of(lanes x) {
+    return (lanes_fixed)x;
+}
+
+INLINE lanes from_bits(lanes_fixed bits) {
+    return (lanes)bits;
+}
+
+INLINE lanes_fixed choose_fixed(lanes_mask mask, lanes_fixed a, lanes_fixed b) {
+    return (a & mask) | (b & ~mask);
+}
+
+INLINE lanes choose(lanes_mask mask, lanes a, lanes b) {
+    return from_bits(choose_fixed(mask, bits_of(a), bits_of(b)));
+}
+
+INLINE lanes magnitude(lanes x) {
+    return from_bits(bits_of(x) & FIXED_MAX);
+}
+
+#ifdef X86
+INLINE lanes fused(lanes a, lanes b, lanes c) {
+    return X86(fmadd)(a, b, c);
+}
+
+INLINE lanes lesser(lanes a, lanes b) {
+    return X86(min)(a, b);
+}
+
+INLINE lanes greater(lanes a, lanes b) {
+    return X86(max)(a, b);
+}
+
+INLINE lanes root(lanes x) {
+    return X86(sqrt)(x);
+}
+#else
+INLINE lanes fused(lanes a, lanes b, lanes c) {
+    return a * b + c;
+}
+
+INLINE lanes lesser(lanes a, lanes b) {
+    return choose(a < b, a, b);
+}
+
+INLINE lanes greater(lanes a, lanes b) {
+    return choose(a > b, a, b);
+}
+
+INLINE lanes root(lanes x) {
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        x[lane] = _Generic(x[0], float : sqrtf, double : sqrt)(x[lane]);
+    return x;
+}
+#endif
+
+INLINE lanes inverse_root(lanes x) {
+    return 1 / root(x);
+}
+
+INLINE lanes_fixed to_fixed(lanes x) {
+#if REAL_BITS == 64
+    return bits_of(x + ROUNDING_BIAS) - ROUNDING_BIAS_BITS;
+#elif defined(X86)
+    return (lanes_fixed)X86_PREFIXED(cvtps_epi32)(x);
+#else
+    // From 2^23 up a float is whole already; below, adding 2^23 rounds it.
+    lanes bias = from_bits((bits_of(x) & ~FIXED_MAX) | bits_of(splat(0x1p23f)));
+    return __builtin_convertvector(choose(magnitude(x) < 0x1p23f, (x + bias) - bias, x), lanes_fixed);
+#endif
+}
+
+INLINE lanes to_real(lanes_fixed n) {
+#if REAL_BITS == 64
+    return from_bits(n + ROUNDING_BIAS_BITS) - ROUNDING_BIAS;
+#else
+    return __builtin_convertvector(n, lanes);
+#endif
+}
+
+// Bit i is set where lane i of the mask holds.
+INLINE unsigned lane_bits(lanes_mask mask) {
+#if VECTOR_BYTES == 64 && REAL_BITS == 32
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif VECTOR_BYTES == 64
+    return _mm512_movepi64_mask((__m512i)mask);
+#elif defined(X86)
+    return (unsigned)X86(movemask)(from_bits(mask));
+#else
+    unsigned bits = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++) bits |= (unsigned)(mask[lane] & 1) << lane;
+    return bits;
+#endif
+}
+
+INLINE bool any_lane(lanes_mask mask) {
+    return lane_bits(mask) != 0;
+}
+
+// 0, 1, 2, ...
+INLINE lanes_fixed lane_numbers(void) {
+    lanes_fixed numbers = {0};
+    UNROLL
+    for (int lane = 0; lane < LANE_COUNT; lane++) numbers[lane] = lane;
+    return numbers;
+}
+
+// Loads and stores need no alignment.
+INLINE lanes lanes_load(const real *from) {
+    lanes x;
+    memcpy(&x, from, sizeof x);
+    return x;
+}
+
+INLINE void lanes_store(real *to, lanes x) {
+    memcpy(to, &x, sizeof x);
+}
+
+INLINE lanes_fixed lanes_load_fixed(const fixed *from) {
+    lanes_fixed n;
+    memcpy(&n, from, sizeof n);
+    return n;
+}
+
+INLINE void lanes_store_fixed(fixed *to, lanes_fixed n) {
+    memcpy(to, &n, sizeof n);
+}

@@ -1,0 +1,72 @@
+#include "domain/table.h"
+
+size_t attribute_value_size(const Device *device, AttributeType type) {
+    if (type == ATTRIBUTE_REAL || type == ATTRIBUTE_FIXED) return device_real_size(device);
+    return type == ATTRIBUTE_INT32 ? 4 : 8;
+}
+
+static Status reserve_attribute(Table *table, int index, int64_t rows) {
+    const Attribute *attribute = &table->attributes[index];
+    size_t size = (size_t)rows * attribute_value_size(table->device, attribute->type);
+    for (int component = 0; component < attribute->components; component++)
+        TRY(buffer_reserve(&table->columns[table->first_column[index] + component], table->device, size,
+                           "particles"));
+    return MOTE_OK;
+}
+
+Status table_add(Table *table, Attribute attribute) {
+    if (table->attribute_count == TABLE_MAX_COLUMNS ||
+        table->column_count + attribute.components > TABLE_MAX_COLUMNS)
+        return FAILED("no room for '%s': a particle has at most %d values", attribute.name,
+                      TABLE_MAX_COLUMNS);
+    int index = table->attribute_count++;
+    table->attributes[index] = attribute;
+    table->first_column[index] = table->column_count;
+    table->column_count += attribute.components;
+    return reserve_attribute(table, index, table->capacity);
+}
+
+Status table_create(Table *table, Device *device, const Attribute *attributes, int count) {
+    *table = (Table){.device = device};
+    for (int index = 0; index < count; index++) TRY(table_add(table, attributes[index]));
+    return MOTE_OK;
+}
+
+void table_release(Table *table) {
+    for (int column = 0; column < table->column_count; column++) buffer_release(&table->columns[column]);
+    table->capacity = 0;
+}
+
+Status table_reserve(Table *table, int64_t rows) {
+    if (rows <= table->capacity) return MOTE_OK;
+    for (int index = 0; index < table->attribute_count; index++) TRY(reserve_attribute(table, index, rows));
+    table->capacity = rows;
+    return MOTE_OK;
+}
+
+size_t table_row_size(const Table *table) {
+    size_t size = 0;
+    for (int index = 0; index < table->attribute_count; index++) {
+        const Attribute *attribute = &table->attributes[index];
+        size += (size_t)attribute->components * attribute_value_size(table->device, attribute->type);
+    }
+    return size;
+}
+
+static void add_columns(Columns *columns, const Table *table, unsigned carried_by, size_t value_size) {
+    for (int index = 0; index < table->attribute_count; index++) {
+        const Attribute *attribute = &table->attributes[index];
+        if (!(attribute->carried_by & carried_by)) continue;
+        if (attribute_value_size(table->device, attribute->type) != value_size) continue;
+        for (int component = 0; component < attribute->components; component++)
+            columns->data[columns->count++] = table_column(table, index, component);
+    }
+}
+
+Columns table_columns(const Table *table, unsigned carried_by) {
+    Columns columns = {0};
+    add_columns(&columns, table, carried_by, 4);
+    columns.narrow_count = columns.count;
+    add_columns(&columns, table, carried_by, 8);
+    return columns;
+}

@@ -1,0 +1,72 @@
+// The particle-in-cell engine. Reading from it never changes its state.
+#pragma once
+
+#include "device/device.h"
+#include "pic/setup.h"
+#include "schedule/lockstep.h"
+
+typedef struct Pic Pic;
+
+// Checks that the setup is stable and fits the device, and counts its particles, but makes no fields or
+// particles yet. Refusals name the setup's origins.
+Status pic_plan(const PicSetup *setup, Device *device, Pic **pic);
+// Makes the fields and particles of step 0.
+Status pic_start(Pic *pic);
+// Runs that many steps, perhaps after the call has returned (see queue_wait).
+Status pic_advance(Pic *pic, int64_t steps);
+void pic_destroy(Pic *pic);
+
+// These four work from pic_plan on.
+const PicSetup *pic_setup(const Pic *pic);
+size_t pic_planned_memory(const Pic *pic);
+int64_t pic_particle_count(const Pic *pic, int species);
+// The steps completed. The time is this times the time step.
+int64_t pic_step(const Pic *pic);
+
+// The particles of every step so far, summed.
+int64_t pic_particle_steps(const Pic *pic);
+// Has the times by phase, in its stopwatch.
+Lockstep *pic_scheduler(Pic *pic);
+
+typedef enum {
+    QUANTITY_EX,
+    QUANTITY_EY,
+    QUANTITY_EZ,
+    QUANTITY_BX,
+    QUANTITY_BY,
+    QUANTITY_BZ,
+    QUANTITY_JX, // the current is half a step behind, and filtered
+    QUANTITY_JY,
+    QUANTITY_JZ,
+    QUANTITY_RHO, // filtered
+    QUANTITY_DIV_E,
+    QUANTITY_DIV_B,
+    QUANTITY_PARTICLES_PER_CELL,
+} Quantity;
+
+enum { ALL_SPECIES = -1 };
+
+typedef struct {
+    Quantity quantity;
+    int species;    // for rho and particles per cell: one, or ALL_SPECIES
+    bool staggered; // each cell's value at its place on the Yee grid, not averaged to the cell's centre
+} FieldRequest;
+
+// Gives one SI value for each cell, with x fastest.
+Status pic_read_field(Pic *pic, FieldRequest request, double *values);
+
+// A run of a species' particles, in SI units, with momenta in mc.
+typedef struct {
+    int64_t first, count; // its place among the species' particles
+    const uint64_t *id;
+    const double *position[3]; // 0 along a missing axis
+    const double *momentum[3];
+    const double *weight;
+    const double *fields[6]; // E and B at the particle, with the external ones
+} ParticleBatch;
+
+typedef Status ParticleVisitor(const ParticleBatch *batch, void *context);
+
+// Visits all particles of a species in batches of bounded size, by tile and then by ID. Momenta are half a
+// step behind the positions, unless `synchronised` is set or no step has been run.
+Status pic_read_particles(Pic *pic, int species, bool synchronised, ParticleVisitor *visit, void *context);

@@ -1,0 +1,94 @@
+// What a particle-in-cell run is to do, in SI units, with momenta in mc. Arrays of three are x, y and z in
+// any number of dimensions: 2D is x-z and 1D is z. The engine borrows the setup, which must outlive it.
+#pragma once
+
+#include "base/formula.h"
+#include "base/status.h"
+
+INLINE bool axis_is_active(int dims, int axis) {
+    return axis == 2 || (axis == 0 ? dims >= 2 : dims == 3);
+}
+
+// A conducting wall absorbs particles.
+typedef enum { WALL_PERIODIC, WALL_CONDUCTING } Wall;
+
+typedef struct {
+    int dims;
+    int cells[3];        // 1 along a missing axis
+    double lo[3], hi[3]; // 0 and 1 along a missing axis
+    Wall walls[3][2];    // low and high; periodic along a missing axis
+    Origin origin;       // of the cell counts
+} GridSetup;
+
+typedef enum { PUSHER_BORIS, PUSHER_VAY, PUSHER_HIGUERA_CARY } Pusher;
+typedef enum { DEPOSITION_ESIRKEPOV, DEPOSITION_DIRECT } Deposition;
+
+typedef enum {
+    PLACEMENT_LISTED, // also a single particle, or none
+    PLACEMENT_REGULAR,
+    PLACEMENT_RANDOM,
+} Placement;
+
+typedef struct {
+    double position[3], momentum[3], weight;
+} ListedParticle;
+
+typedef enum {
+    SPREAD_NONE,
+    SPREAD_UNIFORM, // between mean - spread and mean + spread
+    SPREAD_NORMAL,  // spread is the standard deviation
+} MomentumSpread;
+
+// Its formulas are of x, y and z, which are 0 along a missing axis.
+typedef struct {
+    char *name;
+    double charge, mass; // of one real particle
+    Placement placement;
+
+    ListedParticle *listed;
+    int64_t listed_count;
+
+    int per_cell[3];     // regular: along each axis; random: their product counts
+    double bounds[3][2]; // particles are made from the lower bound up to the upper one; may be infinite
+    Formula density;     // no particle is made where it is below density_min, or not above 0
+    double density_min, density_max;
+    Formula momentum_mean[3], momentum_spread[3];
+    MomentumSpread spread;
+
+    // The lines to name in messages.
+    Origin origin, count_origin, bounds_origin, density_origin, momentum_origin;
+} SpeciesSetup;
+
+// Ex, Ey, Ez, Bx, By and Bz.
+typedef struct {
+    Formula components[6];
+    Origin origins[6];
+} FieldFormulas;
+
+typedef struct {
+    GridSetup grid;
+    double time_step;
+    Origin time_step_origin;
+
+    int shape_order; // 1 to 4
+    bool galerkin;   // gather one order lower along a staggered axis
+    Pusher pusher;
+    Deposition deposition;
+    int filter_passes[3]; // of the binomial filter on current and charge; 0 along a missing axis
+    uint32_t seed;
+
+    FieldFormulas initial_fields;  // on the grid, of x, y and z
+    FieldFormulas external_fields; // added at the particles, of x, y, z and t
+
+    SpeciesSetup *species;
+    int species_count;
+} PicSetup;
+
+INLINE double grid_spacing(const GridSetup *grid, int axis) {
+    return (grid->hi[axis] - grid->lo[axis]) / grid->cells[axis];
+}
+
+EXTERN_C_BEGIN
+// The longest time step at which the Yee solver is stable.
+double grid_courant_limit(const GridSetup *grid);
+EXTERN_C_END

@@ -1,0 +1,20 @@
+// The lockstep scheduler: the whole block takes one step after another.
+#pragma once
+
+#include "domain/block.h"
+#include "schedule/phase.h"
+#include "schedule/stopwatch.h"
+
+typedef struct {
+    Queue *queue;
+    const Block *block;
+    // Run each phase on the border's boxes and then on the core, not on the block at once. No bit may change.
+    bool split_border;
+    Stopwatch stopwatch;
+} Lockstep;
+
+// Runs the phases that are due, each followed by its exchanges. `step` is the steps completed before.
+Status lockstep_run_step(Lockstep *lockstep, const PhaseList *list, int64_t step);
+// Runs the steps from `*step` up to `end`, and counts them in `*step`.
+Status lockstep_advance(Lockstep *lockstep, const PhaseList *list, int64_t *step, int64_t end);
+void lockstep_release(Lockstep *lockstep);

@@ -1,0 +1,44 @@
+#include "schedule/stopwatch.h"
+
+#include <string.h>
+
+static bool same_name(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+static Status add_time(Stopwatch *watch, const char *name, double seconds) {
+    int row = 0;
+    while (row < watch->row_count && !same_name(watch->rows[row].name, name)) row++;
+    if (row == STOPWATCH_ROWS) return FAILED("more than %d kinds of phase are timed", STOPWATCH_ROWS);
+    if (row == watch->row_count) watch->rows[watch->row_count++] = (StopwatchRow){name, 0};
+    watch->rows[row].seconds += seconds;
+    return MOTE_OK;
+}
+
+Status stopwatch_read(Stopwatch *watch) {
+    int last = watch->mark_count - 1;
+    if (last < 1) return MOTE_OK;
+    for (int mark = 0; mark < last; mark++) {
+        if (!watch->mark_names[mark]) continue;
+        double seconds = 0;
+        TRY(event_seconds_between(&watch->marks[mark], &watch->marks[mark + 1], &seconds));
+        TRY(add_time(watch, watch->mark_names[mark], seconds));
+    }
+    Event spare = watch->marks[0];
+    watch->marks[0] = watch->marks[last];
+    watch->marks[last] = spare;
+    watch->mark_names[0] = watch->mark_names[last];
+    watch->mark_count = 1;
+    return MOTE_OK;
+}
+
+Status stopwatch_switch(Stopwatch *watch, Queue *queue, const char *name) {
+    if (watch->mark_count > 0 && same_name(watch->mark_names[watch->mark_count - 1], name)) return MOTE_OK;
+    if (watch->mark_count == STOPWATCH_MARKS) TRY(stopwatch_read(watch));
+    watch->mark_names[watch->mark_count] = name;
+    return event_record(&watch->marks[watch->mark_count++], queue);
+}
+
+void stopwatch_release(Stopwatch *watch) {
+    for (int mark = 0; mark < STOPWATCH_MARKS; mark++) event_release(&watch->marks[mark]);
+}
