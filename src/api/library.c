@@ -1,0 +1,38 @@
+// The calls that need no simulation.
+#include "base/memory.h"
+#include "device/device.h"
+#include "output/hdf5_file.h"
+
+const char *mote_version(void) {
+    return MOTE_VERSION;
+}
+
+void mote_set_message_handler(MoteMessageHandler *handler, void *context) {
+    message_set_handler(handler, context);
+}
+
+const char *mote_last_error(void) {
+    return error_text();
+}
+
+static void report_device(const char *label, MoteDeviceKind kind) {
+    Device *device = NULL;
+    if (device_open((DeviceOptions){.kind = kind}, &device) != MOTE_OK) {
+        message_send(MOTE_MESSAGE_OUTPUT, "%-17s none (%s)", label, error_text());
+        return;
+    }
+    message_send(MOTE_MESSAGE_OUTPUT, "%-17s %s, %s free", label, device->name,
+                 size_text((double)device->memory_capacity).text);
+    device_close(device);
+}
+
+void mote_report_machine(void) {
+    message_send(MOTE_MESSAGE_OUTPUT, "Mote %s", mote_version());
+    report_device("CPU", MOTE_DEVICE_CPU);
+    report_device("GPU", MOTE_DEVICE_GPU);
+    message_send(MOTE_MESSAGE_OUTPUT, "%-17s portable%s%s", "Instruction sets",
+                 target_available(TARGET_AVX2) ? " avx2" : "",
+                 target_available(TARGET_AVX512) ? " avx512" : "");
+    message_send(MOTE_MESSAGE_OUTPUT, "%-17s not used: Mote runs on one rank", "MPI");
+    message_send(MOTE_MESSAGE_OUTPUT, "%-17s %s", "HDF5", hdf5_version());
+}

@@ -1,0 +1,117 @@
+#include "api/kinds.h"
+#include "base/memory.h"
+
+typedef enum { STAGE_NEW, STAGE_OPEN, STAGE_SPENT } Stage;
+
+struct MoteSimulation {
+    Stage stage;
+    DeviceOptions options;
+    char *instruction_set, *path, **arguments;
+    LineReader lines;
+    Input input;
+    const InputKind *kind;
+    void *state;
+};
+
+MoteStatus mote_create(MoteSimulation **simulation) {
+    *simulation = NULL;
+    return ALLOCATE(*simulation, 1);
+}
+
+void mote_destroy(MoteSimulation *simulation) {
+    if (!simulation) return;
+    if (simulation->state) simulation->kind->close(simulation->state);
+    if (simulation->input.device) device_close(simulation->input.device);
+    lines_close(&simulation->lines);
+    for (int i = 0; i < simulation->input.argument_count; i++) free(simulation->arguments[i]);
+    free(simulation->arguments);
+    free(simulation->path);
+    free(simulation->instruction_set);
+    free(simulation);
+}
+
+static Status expect_new(const MoteSimulation *simulation) {
+    if (simulation->stage == STAGE_NEW) return MOTE_OK;
+    return BAD_INPUT(origin_none(), "this simulation has already been opened");
+}
+
+MoteStatus mote_set_device(MoteSimulation *simulation, MoteDeviceKind kind) {
+    TRY(expect_new(simulation));
+    if (kind > MOTE_DEVICE_GPU) return BAD_INPUT(origin_none(), "%d is not a kind of device", kind);
+    simulation->options.kind = kind;
+    return MOTE_OK;
+}
+
+MoteStatus mote_set_precision(MoteSimulation *simulation, MotePrecision precision) {
+    TRY(expect_new(simulation));
+    if (precision > MOTE_DOUBLE) return BAD_INPUT(origin_none(), "%d is not a precision", precision);
+    simulation->options.precision = precision;
+    return MOTE_OK;
+}
+
+MoteStatus mote_set_threads(MoteSimulation *simulation, int threads) {
+    enum { MAX_THREADS = 4096 };
+    TRY(expect_new(simulation));
+    if (threads < 1 || threads > MAX_THREADS)
+        return BAD_INPUT(origin_none(), "the thread count must be from 1 to %d, not %d", MAX_THREADS,
+                         threads);
+    simulation->options.threads = threads;
+    return MOTE_OK;
+}
+
+MoteStatus mote_set_instruction_set(MoteSimulation *simulation, const char *name) {
+    TRY(expect_new(simulation));
+    char *copy = NULL;
+    TRY(text_copy(&copy, name));
+    free(simulation->instruction_set);
+    simulation->options.instruction_set = simulation->instruction_set = copy;
+    return MOTE_OK;
+}
+
+static Status copy_arguments(MoteSimulation *simulation, int count, const char *const *arguments) {
+    TRY(ALLOCATE(simulation->arguments, (size_t)count));
+    simulation->input.arguments = simulation->arguments;
+    simulation->input.argument_count = count;
+    for (int i = 0; i < count; i++) TRY(text_copy(&simulation->arguments[i], arguments[i]));
+    return MOTE_OK;
+}
+
+static Status open_lines(MoteSimulation *simulation, const char *path) {
+    simulation->input.lines = &simulation->lines;
+    if (!path) {
+        lines_open_stream(&simulation->lines, stdin, "standard input");
+        return MOTE_OK;
+    }
+    TRY(text_copy(&simulation->path, path));
+    return lines_open(&simulation->lines, simulation->path, origin_none());
+}
+
+MoteStatus mote_open(MoteSimulation *simulation, const char *path, int argument_count,
+                     const char *const *arguments) {
+    TRY(expect_new(simulation));
+    simulation->stage = STAGE_SPENT;
+    TRY(copy_arguments(simulation, argument_count, arguments));
+    TRY(open_lines(simulation, path));
+    TRY(input_kind_find(&simulation->lines, &simulation->kind));
+    TRY(device_open(simulation->options, &simulation->input.device));
+    TRY(simulation->kind->open(&simulation->input, &simulation->state));
+    simulation->stage = STAGE_OPEN;
+    return MOTE_OK;
+}
+
+static Status spend(MoteSimulation *simulation) {
+    if (simulation->stage != STAGE_OPEN)
+        return BAD_INPUT(origin_none(), "a simulation is checked or run once, after it has been opened");
+    simulation->stage = STAGE_SPENT;
+    return MOTE_OK;
+}
+
+MoteStatus mote_check(MoteSimulation *simulation) {
+    TRY(spend(simulation));
+    return simulation->kind->check(simulation->state);
+}
+
+MoteStatus mote_run(MoteSimulation *simulation) {
+    TRY(spend(simulation));
+    return simulation->kind->run(simulation->state);
+}

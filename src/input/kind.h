@@ -1,0 +1,24 @@
+// A language that Mote runs. src/api/kinds.c lists them.
+#pragma once
+
+#include "base/lines.h"
+#include "device/device.h"
+
+// All of it outlives the kind's state.
+typedef struct {
+    LineReader *lines; // no line has been taken yet
+    int argument_count;
+    char *const *arguments; // the command line's words that are not Mote's own
+    Device *device;
+} Input;
+
+typedef struct {
+    // Sees the first line that is neither blank nor a # comment, without its leading blanks.
+    bool (*recognises)(const char *line);
+    // Once it has set `state`, close is called, also if it fails.
+    Status (*open)(const Input *input, void **state);
+    // One of these two follows, once.
+    Status (*check)(void *state);
+    Status (*run)(void *state);
+    void (*close)(void *state);
+} InputKind;

@@ -1,0 +1,1 @@
+"""Developer tools: the comparison with WarpX and LAMMPS, and the benchmarks."""

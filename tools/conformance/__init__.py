@@ -1,0 +1,1 @@
+"""Runs the same inputs through Mote and its peers, and compares the results."""

@@ -1,0 +1,57 @@
+"""Compares Mote with its peers. The exit status is 1 if any comparison fails."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatch
+from pathlib import Path
+
+from tools.conformance.case import Case, Measure
+from tools.programs import ProgramError
+
+# Each takes the corpus folder.
+SUITES: list[Callable[[Path], Iterable[Case]]] = []
+
+
+def describe(measure: Measure) -> str:
+    return f"{measure.name}: {measure.error:.1e} (limit {measure.limit:.0e})"
+
+
+def judge(case: Case, folder: Path, verbose: bool) -> bool:
+    folder.mkdir(parents=True)
+    try:
+        measures = list(case.compare(folder))
+    except ProgramError as error:
+        print(f"FAIL {case.name}: {error}", flush=True)
+        return False
+    failed = [measure for measure in measures if not measure.passed]
+    closest = max(measures, key=lambda measure: measure.error / (measure.limit or 1))
+    print(f"{'FAIL' if failed else 'ok  '} {case.name:<48} {describe(closest)}", flush=True)
+    for measure in measures if verbose else failed:
+        print(f"       {describe(measure)}")
+    return not failed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.conformance", description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder that holds warpx/, lammps/ and nist/")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="cases whose names contain this")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="a new folder for the runs' files")
+    parser.add_argument("--verbose", action="store_true", help="print every difference")
+    options = parser.parse_args()
+    if not options.corpus.is_dir():
+        parser.error(f"there is no corpus folder {options.corpus}")
+    cases = [case for suite in SUITES for case in suite(options.corpus.resolve())]
+    cases = [case for case in cases if fnmatch(case.name, f"*{options.only}*")]
+    if not cases:
+        parser.error(f"no case matches {options.only}")
+    with tempfile.TemporaryDirectory(prefix="mote-conformance-") as scratch:
+        folder = (options.keep or Path(scratch)).resolve()
+        passed = sum(judge(case, folder / case.name, options.verbose) for case in cases)
+    print(f"{passed} of {len(cases)} cases agree")
+    return 0 if passed == len(cases) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

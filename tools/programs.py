@@ -1,0 +1,50 @@
+"""Finds and starts Mote and its peers."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PEER_PACKAGES = {"warpx": "warpx=26.09", "lammps": "lammps=2025.07.22=cpu*"}
+
+
+class ProgramError(Exception):
+    """A program is missing, or has failed."""
+
+
+def mote() -> Path:
+    """The program that MOTE names, or the one that `make` builds."""
+    return Path(os.environ.get("MOTE", ROOT / "build" / "mote")).resolve()
+
+
+def peer(name: str, program: str) -> Path:
+    """A peer's program, installed from conda-forge at first use, under MOTE_PEERS or .peers."""
+    prefix = Path(os.environ.get("MOTE_PEERS", ROOT / ".peers")).resolve() / name
+    path = prefix / "bin" / program
+    if not path.exists():
+        installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+        if installer is None:
+            raise ProgramError(f"installing {name} needs micromamba, mamba or conda on the PATH")
+        print(f"Installing {PEER_PACKAGES[name]} into {prefix}", flush=True)
+        run([installer, "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", PEER_PACKAGES[name]], ROOT)
+    return path
+
+
+def run(command: Sequence[str | Path], folder: Path, environment: Mapping[str, str] | None = None) -> str:
+    """Runs a command in a folder, which it makes, and gives its standard output."""
+    folder.mkdir(parents=True, exist_ok=True)
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, **(environment or {})},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if result.returncode != 0:
+        said = (result.stderr.strip() or result.stdout.strip())[-1500:]
+        raise ProgramError(f"{Path(command[0]).name} ended with status {result.returncode}: {said}")
+    return result.stdout
