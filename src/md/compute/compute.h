@@ -1,0 +1,59 @@
+// A compute derives values from the atoms when it is asked, and never changes them. A style is one file and
+// one line in compute/styles.c.
+#pragma once
+
+#include "md/md.h"
+#include "md/results.h"
+#include "md/thermometer.h"
+
+typedef struct {
+    const char *name;
+    size_t state_size; // of the zeroed `state` that it gets
+    // Takes the arguments after the style's name, and sets the shape of `results`. Words that it leaves are
+    // refused.
+    Status (*create)(Compute *compute, Words *words);
+    // Sets the values of `results`, whose per-atom columns have room for these atoms. It may update other
+    // computes and ask for md_pair_tallies. The functions after it may be NULL.
+    Status (*update)(Compute *compute, const Atoms *atoms);
+    // Before each run or minimisation, and before the fixes' `plan`: checks the names that it uses.
+    Status (*begin_run)(Compute *compute);
+    // For a temperature: what it measures, for thermostats and `velocity`.
+    Status (*thermometer)(Compute *compute, Thermometer *thermometer);
+    // Also after a failed `create`.
+    void (*release)(Compute *compute);
+} ComputeStyle;
+
+struct Compute {
+    const ComputeStyle *style;
+    Md *md;
+    char *id;
+    Origin origin;
+    uint32_t group_bit;
+    double extra_freedom; // compute_modify's extra/dof: the dimensions, at first
+    Results results;
+    void *state;
+    uint64_t version; // the system's, at the last update
+    bool updating;
+};
+
+// The list ends in NULL.
+extern const ComputeStyle *const compute_styles[];
+
+EXTERN_C_BEGIN
+
+// Refuses a name that is not in the list. It needs no system, so a script can be checked before it runs.
+Status compute_find_style(const char *name, Origin origin, const ComputeStyle **style);
+
+// The commands `compute`, `compute_modify` and `uncompute`.
+Status md_add_compute(Md *md, Words *words);
+Status md_modify_compute(Md *md, Words *words);
+Status md_remove_compute(Md *md, Words *words);
+// A compute may be gone by the next run: keep its ID, and look it up again.
+Status md_find_compute(const Md *md, const char *id, Origin origin, Compute **compute);
+
+// Call it before reading `results`. It does nothing if the atoms are as they were at the last call.
+Status compute_update(Compute *compute);
+// Refuses a compute that is no temperature.
+Status compute_thermometer(Compute *compute, Origin origin, Thermometer *thermometer);
+
+EXTERN_C_END

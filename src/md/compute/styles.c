@@ -1,0 +1,5 @@
+#include "md/compute/compute.h"
+
+const ComputeStyle *const compute_styles[] = {
+    NULL,
+};

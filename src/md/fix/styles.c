@@ -1,0 +1,5 @@
+#include "md/fix/fix.h"
+
+const FixStyle *const fix_styles[] = {
+    NULL,
+};

@@ -1,0 +1,62 @@
+// A region of space, as plain data that the host and kernels can test.
+#pragma once
+
+#include "base/portable.h"
+
+#include <math.h>
+
+typedef enum {
+    REGION_BLOCK,    // numbers: xlo xhi ylo yhi zlo zhi
+    REGION_SPHERE,   // x y z radius
+    REGION_CYLINDER, // the centre along the two other axes in rising order, radius, lo, hi
+    REGION_PLANE,    // a point, and the unit normal that points inside
+    REGION_UNION,
+    REGION_INTERSECTION,
+} RegionShape;
+
+typedef struct {
+    RegionShape shape;
+    bool outside; // side out
+    int axis;     // a cylinder's
+    double numbers[6];
+} RegionPart;
+
+enum { REGION_MAX_DEPTH = 64 };
+
+// The parts are in postfix order: a union or intersection joins the two results before it. For a kernel they
+// are on the device. A region without parts is all of space.
+typedef struct {
+    const RegionPart *parts;
+    int part_count;
+} Region;
+
+// The surface belongs to the inside.
+INLINE bool region_part_contains(const RegionPart *part, double x, double y, double z) {
+    const double *n = part->numbers;
+    if (part->shape == REGION_BLOCK)
+        return x >= n[0] && x <= n[1] && y >= n[2] && y <= n[3] && z >= n[4] && z <= n[5];
+    if (part->shape == REGION_CYLINDER) {
+        double a = (part->axis == 0 ? y : x) - n[0], b = (part->axis == 2 ? y : z) - n[1];
+        double along = part->axis == 0 ? x : part->axis == 1 ? y : z;
+        return sqrt(a * a + b * b) <= n[2] && along >= n[3] && along <= n[4];
+    }
+    double dx = x - n[0], dy = y - n[1], dz = z - n[2];
+    if (part->shape == REGION_SPHERE) return sqrt(dx * dx + dy * dy + dz * dz) <= n[3];
+    return dx * n[3] + dy * n[4] + dz * n[5] >= 0;
+}
+
+INLINE bool region_contains(Region region, double x, double y, double z) {
+    uint64_t stack = 1; // one bit for each result, the latest lowest
+    for (int i = 0; i < region.part_count; i++) {
+        const RegionPart *part = &region.parts[i];
+        bool inside;
+        if (part->shape == REGION_UNION || part->shape == REGION_INTERSECTION) {
+            inside = part->shape == REGION_UNION ? (stack & 3) != 0 : (stack & 3) == 3;
+            stack >>= 2;
+        } else {
+            inside = region_part_contains(part, x, y, z);
+        }
+        stack = stack << 1 | (inside != part->outside);
+    }
+    return stack & 1;
+}
