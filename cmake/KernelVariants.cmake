@@ -1,10 +1,11 @@
 # A file's ending says how often it is compiled (see src/device/kernel.h):
 #   *_kernels.c   each precision, for the CPU and for the GPU
+#   *_lanes.c     each precision and instruction set, and for the GPU
 #   *_simd.c      each precision and instruction set
 #   *.cu          each precision, for the GPU
 # Each variant is a three-line file that names the variant and includes the source.
 
-set(flags_portable -O3)
+set(flags_portable -O3 -Wno-psabi)
 set(flags_avx2 -O3 -mavx2 -mfma -mbmi -mbmi2)
 set(flags_avx512 ${flags_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mprefer-vector-width=512)
 
@@ -27,7 +28,7 @@ function(mote_add_variants library source extra_line)
       set(variant ${PROJECT_BINARY_DIR}/variants/${name}.${target}${bits}.c)
       if(target STREQUAL cuda)
         string(APPEND variant u)
-      elseif(NOT MOTE_SANITIZE OR NOT target STREQUAL portable)
+      else()
         set(flags ${flags_${target}})
         if(MOTE_SANITIZE)
           list(REMOVE_ITEM flags -O3)
@@ -49,6 +50,9 @@ function(mote_add_sources library)
       mote_add_variants(${library} ${source} "" portable ${gpu_targets})
     elseif(source MATCHES "_simd\\.c$")
       mote_add_variants(${library} ${source} "#define KERNEL_SIMD\n" ${simd_targets})
+    elseif(source MATCHES "_lanes\\.c$")
+      mote_add_variants(${library} ${source} "#define KERNEL_SIMD\n" ${simd_targets})
+      mote_add_variants(${library} ${source} "" ${gpu_targets})
     elseif(source MATCHES "\\.cu$")
       mote_add_variants(${library} ${source} "" ${gpu_targets})
     else()

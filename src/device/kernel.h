@@ -8,6 +8,7 @@
 //       GROUP_KERNEL(name, Args) {...}            Range is int64_t; the body has `args`, `group` and `team`
 //   TUNED_KERNEL_DECLARE(name, Range, Args)   has a loop of its own in a *_simd.c file and in a .cu file:
 //       Status KERNEL_VARIANT(name)(Queue *queue, Range range, const Args *args) {...}
+//                                             or one body on `lanes` in a *_lanes.c file: see rows.h
 //
 // Kernel files are written in what C11 and CUDA C have in common.
 #pragma once

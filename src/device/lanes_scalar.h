@@ -95,3 +95,7 @@ INLINE lanes from_bits(lanes_fixed bits) {
 INLINE bool any_lane(lanes_mask mask) {
     return mask;
 }
+
+INLINE lanes lanes_load(const real *from) {
+    return *from;
+}

@@ -2,7 +2,7 @@
 
 static Status run_phase(Lockstep *lockstep, const Phase *phase, const BlockRegions *regions, int64_t step) {
     TRY(stopwatch_switch(&lockstep->stopwatch, lockstep->queue, phase->name));
-    for (int i = 0; i < regions->count; i++)
+    for (int i = 0; phase->run && i < regions->count; i++)
         TRY(phase->run(phase->state, &(PhaseCall){lockstep->queue, regions->boxes[i], step}));
     for (int i = 0; i < PHASE_MAX_EXCHANGES; i++) {
         const Exchange *exchange = &phase->then[i];

@@ -13,9 +13,9 @@ typedef struct {
 enum { PHASE_MAX_EXCHANGES = 3 };
 
 typedef struct {
-    const char *name; // its row in the report of times; phases may share one
-    Status (*run)(void *state, const PhaseCall *call);
-    bool (*is_due)(void *state, int64_t step); // NULL: in every step
+    const char *name;                                  // its row in the report of times; phases may share one
+    Status (*run)(void *state, const PhaseCall *call); // NULL: there are only the exchanges
+    bool (*is_due)(void *state, int64_t step);         // NULL: in every step
     void *state;
     int reach; // how many cells beyond its region it reads or adds to
     Exchange then[PHASE_MAX_EXCHANGES];

@@ -1,0 +1,69 @@
+#include "domain/mesh_kernels.h"
+
+CELL_KERNEL(fill_guard_layers, GuardArgs) {
+    const Block *block = &args->block;
+    const MeshView *mesh = &args->mesh;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis != args->axis) continue;
+        bool low = cell.at[axis] < args->low_width;
+        cell.at[axis] +=
+            low ? block->owned.lo[axis] - block->guard[axis] : block->owned.hi[axis] - args->low_width;
+    }
+    for (int component = 0; component < mesh->components; component++) {
+        Cell source;
+        int sign = 1;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            MeshImage image =
+                mesh_image(block, axis, cell.at[axis], mesh_is_staggered(mesh, component, axis));
+            source.at[axis] = image.index;
+            sign *= image.sign;
+        }
+        real *values = mesh->data + component * mesh->component_stride;
+        int64_t to = mesh_index(mesh, cell), from = mesh_index(mesh, source);
+        if (sign == 0)
+            values[to] = 0;
+        else if (to != from)
+            values[to] = (real)sign * values[from];
+    }
+}
+
+// Sums `count` components that share their terms.
+KERNEL_INLINE void sum_terms(const PatchSumArgs *args, Cell cell, int component, const int count) {
+    const PatchTerm *begin[3], *end[3];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        int staggered = mesh_is_staggered(&args->mesh, component, axis);
+        begin[axis] = args->terms[axis][staggered] + args->first[axis][staggered][cell.at[axis]];
+        end[axis] = args->terms[axis][staggered] + args->first[axis][staggered][cell.at[axis] + 1];
+    }
+    real sums[PATCH_COMPONENTS] = {0};
+    for (const PatchTerm *z = begin[2]; z < end[2]; z++)
+        for (const PatchTerm *y = begin[1]; y < end[1]; y++)
+            for (const PatchTerm *x = begin[0]; x < end[0]; x++) {
+                int64_t tile = z->tile + y->tile + x->tile;
+                if (!args->patches.filled[tile]) continue;
+                const real *values =
+                    patch_values(&args->patches, tile, component) + (z->node + y->node + x->node);
+                real sign = (real)(z->sign * y->sign * x->sign);
+                UNROLL
+                for (int i = 0; i < count; i++) sums[i] += sign * values[(int64_t)i * args->patches.nodes];
+            }
+    real *to = args->mesh.data + mesh_index(&args->mesh, cell);
+    UNROLL
+    for (int i = 0; i < count; i++) to[(component + i) * args->mesh.component_stride] = sums[i];
+}
+
+CELL_KERNEL(sum_patches, PatchSumArgs) {
+    bool near_wall = false;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        near_wall |= cell.at[axis] < args->patches.clear_of_walls.lo[axis] ||
+                     cell.at[axis] >= args->patches.clear_of_walls.hi[axis];
+    if (args->mesh.components == PATCH_COMPONENTS && !near_wall)
+        sum_terms(args, cell, 0, PATCH_COMPONENTS);
+    else
+        for (int component = 0; component < args->mesh.components; component++)
+            sum_terms(args, cell, component, 1);
+}

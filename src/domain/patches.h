@@ -1,0 +1,53 @@
+// A patch holds what one tile's particles add to a mesh: the tile's nodes, and `reach` more on each side.
+// Tiles fill their patches independently. Each mesh value is then the sum of the patches over it in global
+// tile order, so its rounding depends on no thread, region or rank.
+#pragma once
+
+#include "domain/mesh.h"
+
+enum { PATCH_COMPONENTS = 3 };
+
+typedef struct {
+    real *values;       // by tile, component, z, y and x
+    uint8_t *filled;    // by tile: whether its values count; the sum clears it
+    int nodes;          // in one component of one patch
+    Box clear_of_walls; // the cells that no patch reaches through a wall
+} PatchView;
+
+// The nodes along an axis, where the mesh has that axis.
+INLINE int patch_edge(int tile_bits, int reach) {
+    return (1 << tile_bits) + 1 + 2 * reach;
+}
+
+#ifdef REAL_BITS
+INLINE real *patch_values(const PatchView *patches, int64_t tile, int component) {
+    return patches->values + (tile * PATCH_COMPONENTS + component) * patches->nodes;
+}
+#endif
+
+// One axis's share of a patch value's address and sign.
+typedef struct {
+    int64_t tile;
+    int32_t node, sign;
+} PatchTerm;
+
+// A zeroed Patches may be released.
+typedef struct {
+    const Block *block;
+    Buffer values, filled, first[3][2], terms[3][2];
+    PatchView view;
+} Patches;
+
+typedef struct {
+    Patches *patches;
+    Mesh *mesh;
+} PatchSum;
+
+EXTERN_C_BEGIN
+Status patches_create(Patches *patches, Device *device, const Block *block, int reach);
+void patches_release(Patches *patches);
+double patches_memory(const Device *device, const Block *block, int reach);
+
+// Sets the mesh's own cells to the sum of the filled patches, with their images in periodic edges and walls.
+Exchange patches_sum(PatchSum *sum);
+EXTERN_C_END

@@ -1,0 +1,87 @@
+// Particles by tile, as kernels see them (tiled_particles.h has the whole picture).
+#pragma once
+
+#include "device/atomic.h"
+#include "domain/block.h"
+#include "domain/table.h"
+
+enum { PAGE_BITS = 7, PAGE_ROWS = 1 << PAGE_BITS, TILE_CAPACITY = 2000000000, NO_TILE = -1 };
+
+// A tile's particles are in its slots 0 to count - 1, in no particular order.
+typedef struct {
+    int32_t count;
+    int32_t first_page; // its place in the directory
+
+    // Announced by kernels, before the plan.
+    int32_t leaving;
+    int64_t arriving;
+
+    // Set by the plan.
+    int32_t next_count, next_first_page;
+    int64_t first_transit; // its range of the transit rows and of the holes
+    int32_t transit_count, hole_count;
+} Tile;
+
+typedef struct {
+    int64_t particles, pages, transit_rows, occupied_tiles;
+    int64_t overfull_tile; // the largest count above TILE_CAPACITY, or 0
+    int64_t pages_freed, pages_taken;
+    int64_t faults; // counted by the physics, and brought to the host along with the rest
+} TiledTotals;
+
+typedef struct {
+    Block block;
+    Tile *tiles;
+    const int32_t *directory; // each tile's pages, in the order of its slots
+    TiledTotals *totals;
+    Columns columns, transit;
+    int32_t *holes;
+} TiledView;
+
+INLINE int64_t tiled_row(const int32_t *pages, int slot) {
+    return (int64_t)pages[slot >> PAGE_BITS] * PAGE_ROWS + (slot & (PAGE_ROWS - 1));
+}
+
+INLINE const int32_t *tile_pages(const TiledView *view, int64_t tile) {
+    return view->directory + view->tiles[tile].first_page;
+}
+
+// Steps `tile` to a neighbour, round a periodic edge if need be. Returns its index, or NO_TILE past a wall.
+INLINE int64_t tile_step(const Block *block, Cell *tile, const int step[3]) {
+    Box tiles = block_tiles(block, block->domain);
+    bool lost = false;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        int next = tile->at[axis] + step[axis];
+        bool outside = next < 0 || next == tiles.hi[axis];
+        lost |= outside && !block->periodic[axis];
+        tile->at[axis] = outside ? next - step[axis] * tiles.hi[axis] : next;
+    }
+    return lost ? (int64_t)NO_TILE : block_tile_index(block, *tile);
+}
+
+// Says that `count` particles will go from one tile to another. `from` is NO_TILE for new ones, `to` for lost
+// ones.
+INLINE void tiled_announce(const TiledView *view, int64_t from, int64_t to, int64_t count) {
+    if (count == 0) return;
+    if (from != NO_TILE) atomic_add_32(&view->tiles[from].leaving, (int32_t)count);
+    if (to != NO_TILE) atomic_add_64(&view->tiles[to].arriving, count);
+}
+
+// Takes a particle out of its slot, as announced. One that stays, but whose slot is not below the tile's
+// next_count, departs for its own tile.
+INLINE void tiled_depart(const TiledView *view, int64_t from, int slot, int64_t row, int64_t to) {
+    Tile *source = &view->tiles[from];
+    if (slot < source->next_count)
+        view->holes[source->first_transit + atomic_add_32(&source->hole_count, 1)] = slot;
+    if (to == NO_TILE) return;
+    Tile *target = &view->tiles[to];
+    columns_copy_row(&view->transit, target->first_transit + atomic_add_32(&target->transit_count, 1),
+                     &view->columns, row);
+}
+
+// The row for one of the new particles that tiled_make_room has made room for.
+INLINE int64_t tiled_new_row(const TiledView *view, int64_t tile) {
+    Tile *target = &view->tiles[tile];
+    return tiled_row(tile_pages(view, tile), target->count - 1 - atomic_add_32(&target->transit_count, 1));
+}

@@ -1,0 +1,93 @@
+// What the CPU's two particle kernels share. They take a tile a page at a time, and work on it in stages:
+// shapes and pushers with one particle in each lane, and the grid with one row of a stencil in each vector.
+// So they need no sorting by cell, and no gather or scatter instructions.
+#pragma once
+
+#include "device/kernel.h"
+#include "device/quad.h"
+#include "pic/particles/position.h"
+#include "pic/particles/pusher.h"
+
+#define PAGE_ALIGNED _Alignas(64)
+
+typedef struct {
+    int first_slot, count;
+    int64_t first_row;
+} Page;
+
+INLINE Page page_at(const SpeciesView *species, int64_t tile, int first_slot) {
+    int count = (int)min_int(species->tiled.tiles[tile].count - first_slot, PAGE_ROWS);
+    return (Page){first_slot, count, tiled_row(tile_pages(&species->tiled, tile), first_slot)};
+}
+
+// The lanes from particle `first` of the page on that hold one. The others have stale rows.
+INLINE lanes_mask page_lanes(Page page, int first) {
+    return lane_numbers() < page.count - first;
+}
+
+INLINE void load_positions(lanes_fixed position[3], const SpeciesView *species, Page page, int first,
+                           int dims) {
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] =
+            axis_is_active(dims, axis)
+                ? lanes_load_fixed(species->position[axis] + page.first_row + first) & page_lanes(page, first)
+                : splat_fixed(0);
+}
+
+INLINE Triple load_momenta(const SpeciesView *species, Page page, int first) {
+    Triple u;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        u.at[axis] = choose(page_lanes(page, first),
+                            lanes_load(species->momentum[axis] + page.first_row + first), splat(0));
+    return u;
+}
+
+// Pages are too short and too scattered for the processor to foresee.
+INLINE void prefetch_page(const SpeciesView *species, int64_t tile, int first_slot) {
+    if (first_slot >= species->tiled.tiles[tile].count) return;
+    const int64_t row = tiled_row(tile_pages(&species->tiled, tile), first_slot);
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < PAGE_ROWS; i += 64 / (int)sizeof(real)) {
+            if (species->position[axis]) __builtin_prefetch(species->position[axis] + row + i, 1, 2);
+            __builtin_prefetch(species->momentum[axis] + row + i, 1, 2);
+        }
+}
+
+// The quads that hold a row of that many values.
+INLINE int quads_for(int values) {
+    return (values + 3) / 4;
+}
+
+// The tiles that a thread takes at a time.
+static inline int64_t tiles_per_share(const Queue *queue, Box tiles) {
+    return 1 + box_volume(tiles) / (64 * (int64_t)queue->device->threads);
+}
+
+// Some of a page's particles. Listing them as bits keeps the vector loops free of unpredictable branches.
+typedef struct {
+    uint64_t words[PAGE_ROWS / 64];
+} PageSet;
+
+INLINE void page_set_add(PageSet *set, int first, lanes_mask members) {
+    set->words[first / 64] |= (uint64_t)lane_bits(members) << first % 64;
+}
+
+// Removes a member and gives it, if there is one.
+INLINE bool page_set_take(PageSet *set, int *particle) {
+    UNROLL
+    for (int word = 0; word < COUNT_OF(set->words); word++) {
+        if (!set->words[word]) continue;
+        *particle = 64 * word + __builtin_ctzll(set->words[word]);
+        set->words[word] &= set->words[word] - 1;
+        return true;
+    }
+    return false;
+}
+
+INLINE fixed largest_lane(lanes_fixed values) {
+    fixed largest = values[0];
+    for (int lane = 1; lane < LANE_COUNT; lane++) largest = values[lane] > largest ? values[lane] : largest;
+    return largest;
+}

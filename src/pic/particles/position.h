@@ -1,0 +1,95 @@
+// Positions in fixed point from the corner of a tile, so that they are as exact in the last tile as in the
+// first.
+#pragma once
+
+#include "device/lanes.h"
+#include "pic/particles/view.h"
+
+// The bits after the point; those before it hold a tile, and a cell or two on either side.
+INLINE int fraction_bits(int dims) {
+    return REAL_BITS == 32 ? 30 - tile_bits_of(dims) : 50;
+}
+
+INLINE fixed one_cell(int dims) {
+    return (fixed)1 << fraction_bits(dims);
+}
+
+typedef struct {
+    Cell tile;
+    int64_t index;
+    Box cells;
+    fixed extent[3];
+} TileFrame;
+
+INLINE TileFrame tile_frame(const SpeciesView *species, Cell tile, int dims) {
+    TileFrame frame;
+    frame.tile = tile;
+    frame.index = block_tile_index(&species->tiled.block, tile);
+    frame.cells = block_tile_cells(&species->tiled.block, tile);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) frame.extent[axis] = box_extent(frame.cells, axis) * one_cell(dims);
+    return frame;
+}
+
+// The frame of the tile with that place in the block's per-tile arrays.
+INLINE TileFrame tile_frame_at(const SpeciesView *species, int64_t index) {
+    const Block *block = &species->tiled.block;
+    return tile_frame(species, box_cell(block_tiles(block, block->owned), index), species->grid.dims);
+}
+
+// In metres.
+INLINE void position_in_space(const SpeciesView *species, const TileFrame *frame, int64_t row,
+                              double position[3]) {
+    const int dims = species->grid.dims;
+    for (int axis = 0; axis < 3; axis++) {
+        double cells =
+            axis_is_active(dims, axis) ? (double)species->position[axis][row] / (double)one_cell(dims) : 0;
+        position[axis] = grid_position(&species->grid, axis, frame->cells.lo[axis] + cells);
+    }
+}
+
+// Directions to the 27 tiles around and including one's own are numbered with x fastest.
+enum { DIRECTION_COUNT = 27, DIRECTION_STAY = 13 };
+
+INLINE lanes_fixed direction_of(const lanes_fixed position[3], const fixed extent[3], int dims) {
+    lanes_fixed direction = splat_fixed(DIRECTION_STAY);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (!axis_is_active(dims, axis)) continue;
+        const fixed stride = axis == 0 ? 1 : axis == 1 ? 3 : 9;
+        direction += choose_fixed(position[axis] >= extent[axis], splat_fixed(stride), splat_fixed(0));
+        direction -= choose_fixed(position[axis] < 0, splat_fixed(stride), splat_fixed(0));
+    }
+    return direction;
+}
+
+// Tells the store how many particles will leave in a direction.
+INLINE void announce_leavers(const SpeciesView *species, const TileFrame *frame, int direction, int count) {
+    if (count == 0 || direction == DIRECTION_STAY) return;
+    const int step[3] = {direction % 3 - 1, direction / 3 % 3 - 1, direction / 9 - 1};
+    Cell tile = frame->tile;
+    tiled_announce(&species->tiled, frame->index, tile_step(&species->tiled.block, &tile, step), count);
+}
+
+// Sends a particle to the tile that its position has moved into, which may be its own.
+INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, int slot, int64_t row,
+                          int dims) {
+    int step[3] = {0, 0, 0};
+    fixed position[3] = {0, 0, 0};
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (!axis_is_active(dims, axis)) continue;
+        position[axis] = species->position[axis][row];
+        step[axis] = (position[axis] >= frame->extent[axis]) - (position[axis] < 0);
+    }
+    Cell tile = frame->tile;
+    int64_t target = tile_step(&species->tiled.block, &tile, step);
+    Box cells = block_tile_cells(&species->tiled.block, tile);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (!axis_is_active(dims, axis) || step[axis] == 0) continue;
+        fixed shift = step[axis] > 0 ? -frame->extent[axis] : box_extent(cells, axis) * one_cell(dims);
+        species->position[axis][row] = position[axis] + shift;
+    }
+    tiled_depart(&species->tiled, frame->index, slot, row, target);
+}

@@ -1,0 +1,207 @@
+// The push on the CPU: a thread takes one tile, with a copy of the fields around it.
+#include "pic/particles/gather.h"
+#include "pic/particles/motion.h"
+#include "pic/particles/page_simd.h"
+
+enum { MOST_WINDOW_NODES = 13 * 13 * 13, WINDOW_SLACK = 8 };
+
+typedef real PageFields[6][PAGE_ROWS];
+
+typedef struct {
+    PAGE_ALIGNED real weights[3][2][MAX_ORDER + 1][PAGE_ROWS];
+    PAGE_ALIGNED fixed offsets[6][PAGE_ROWS];
+} PageShapes;
+
+static void load_window(real *copy, const Forces *forces, const TileFrame *frame, int dims, int order) {
+    const FieldWindow window = field_window(dims, order);
+    const Box cells = window_cells(frame, dims, order);
+    const int row_axis = dims == 1 ? 2 : 0, length = box_extent(cells, row_axis);
+    const Box rows = box_slab(cells, row_axis, cells.lo[row_axis], cells.lo[row_axis] + 1);
+    for (int c = 0; c < 6; c++) {
+        const real constant = (real)forces->constants[c];
+        for (int z = rows.lo[2]; z < rows.hi[2]; z++)
+            for (int y = rows.lo[1]; y < rows.hi[1]; y++) {
+                const real *from =
+                    field_values(forces, c) + mesh_index(&forces->electric, (Cell){{rows.lo[0], y, z}});
+                real *to = copy + c * window.nodes + (z - rows.lo[2]) * window.stride[2] +
+                           (y - rows.lo[1]) * window.stride[1];
+                // The last quad may run into the next row, which is written after it.
+                for (int i = 0; i < length; i += 4) {
+                    const quad values = quad_load(from + i) + constant;
+                    memcpy(to + i, &values, sizeof values);
+                }
+            }
+    }
+}
+
+INLINE void find_shapes(PageShapes *shapes, const SpeciesView *species, Page page, int dims, int order,
+                        bool galerkin) {
+    const FieldWindow window = field_window(dims, order);
+    for (int first = 0; first < page.count; first += LANE_COUNT) {
+        lanes_fixed position[3];
+        load_positions(position, species, page, first, dims);
+        GatherShape shape;
+        find_gather_shape(&shape, position, dims, order, galerkin);
+        UNROLL
+        for (int c = 0; c < 6; c++)
+            lanes_store_fixed(&shapes->offsets[c][first], window_offset(&window, &shape, c));
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            if (!axis_is_active(dims, axis)) continue;
+            UNROLL
+            for (int staggered = 0; staggered < 2; staggered++) {
+                UNROLL
+                for (int i = 0; i <= gather_order(order, galerkin, staggered); i++)
+                    lanes_store(&shapes->weights[axis][staggered][i][first],
+                                shape.weights[axis][staggered][i]);
+            }
+        }
+    }
+}
+
+// Sums one particle's rows of four grid points over y and z.
+INLINE quad sum_rows(const real *values, const PageShapes *shapes, int particle, int c, int dims, int order,
+                     bool galerkin) {
+    if (dims == 1) return quad_load(values);
+    const FieldWindow window = field_window(dims, order);
+    quad sum = {0};
+    UNROLL
+    for (int z = 0; z < gather_width(dims, order, galerkin, c, 2); z++) {
+        quad plane = quad_load(values + z * window.stride[2]);
+        if (dims == 3) plane *= shapes->weights[1][yee_is_staggered(c, 1)][0][particle];
+        UNROLL
+        for (int y = 1; y < gather_width(dims, order, galerkin, c, 1); y++)
+            plane = quad_fused(quad_splat(shapes->weights[1][yee_is_staggered(c, 1)][y][particle]),
+                               quad_load(values + z * window.stride[2] + y * window.stride[1]), plane);
+        const quad weight = quad_splat(shapes->weights[2][yee_is_staggered(c, 2)][z][particle]);
+        sum = z == 0 ? weight * plane : quad_fused(weight, plane, sum);
+    }
+    return sum;
+}
+
+INLINE void gather_page(PageFields fields, const real *copy, const SpeciesView *species, Page page, int dims,
+                        int order, bool galerkin) {
+    PageShapes shapes;
+    find_shapes(&shapes, species, page, dims, order, galerkin);
+    const int row_axis = dims == 1 ? 2 : 0, count = (int)divide_up(page.count, LANE_COUNT) * LANE_COUNT;
+    UNROLL
+    for (int c = 0; c < 6; c++) {
+        const int width = gather_width(dims, order, galerkin, c, row_axis);
+        const real *values = copy + c * field_window(dims, order).nodes;
+        PAGE_ALIGNED quad rows[2][PAGE_ROWS];
+        for (int particle = 0; particle < count; particle++) {
+            UNROLL
+            for (int part = 0; part < quads_for(width); part++)
+                rows[part][quad_place(particle)] = sum_rows(values + shapes.offsets[c][particle] + 4 * part,
+                                                            &shapes, particle, c, dims, order, galerkin);
+        }
+        for (int first = 0; first < count; first += LANE_COUNT) {
+            lanes columns[8], sum = splat(0);
+            UNROLL
+            for (int part = 0; part < quads_for(width); part++)
+                quads_to_lanes(columns + 4 * part, &rows[part][first]);
+            UNROLL
+            for (int i = 0; i < width; i++)
+                sum = fused(lanes_load(&shapes.weights[row_axis][yee_is_staggered(c, row_axis)][i][first]),
+                            columns[i], sum);
+            lanes_store(&fields[c][first], sum);
+        }
+    }
+}
+
+typedef void PageGather(PageFields fields, const real *copy, const SpeciesView *species, Page page);
+
+#define GATHER_VARIANT(dims, order, galerkin)                                                               \
+    static void gather_##dims##d_order##order##_galerkin##galerkin(PageFields fields, const real *copy,     \
+                                                                   const SpeciesView *species, Page page) { \
+        gather_page(fields, copy, species, page, dims, order, galerkin);                                    \
+    }
+#define GATHER_VARIANTS(dims, order) GATHER_VARIANT(dims, order, 0) GATHER_VARIANT(dims, order, 1)
+#define GATHER_ENTRIES(dims, order) \
+    {gather_##dims##d_order##order##_galerkin0, gather_##dims##d_order##order##_galerkin1},
+FOR_EACH_SHAPE(GATHER_VARIANTS)
+static PageGather *const gathers[][2] = {FOR_EACH_SHAPE(GATHER_ENTRIES)};
+
+static void add_external_formulas(PageFields fields, const PushArgs *args, int64_t tile, Page page) {
+    for (int particle = 0; particle < page.count; particle++) {
+        ExternalFields external =
+            external_formula_fields(&args->species, &args->forces, tile, page.first_row + particle);
+        for (int c = 0; c < 6; c++) fields[c][particle] += external.components[c];
+    }
+}
+
+static void push_page(PageFields fields, const PushArgs *args, Page page) {
+    const SpeciesView *species = &args->species;
+    const real strength = (real)args->forces.strength;
+    for (int first = 0; first < page.count; first += LANE_COUNT) {
+        lanes here[6];
+        UNROLL
+        for (int c = 0; c < 6; c++) here[c] = lanes_load(&fields[c][first]);
+        const Triple u =
+            push_momentum(args->forces.pusher, load_momenta(species, page, first), here, strength);
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            lanes_store(species->momentum[axis] + page.first_row + first, u.at[axis]);
+    }
+}
+
+typedef struct {
+    lanes_fixed top_speeds[3];
+    int leavers[DIRECTION_COUNT];
+} Forecast;
+
+static void foresee_page(Forecast *forecast, const SpeciesView *species, const TileFrame *frame, Page page) {
+    const int dims = species->grid.dims;
+    const real courant[3] = {(real)species->courant[0], (real)species->courant[1], (real)species->courant[2]};
+    PAGE_ALIGNED fixed directions[PAGE_ROWS];
+    PageSet leaving = {{0}};
+    for (int first = 0; first < page.count; first += LANE_COUNT) {
+        lanes_fixed position[3];
+        load_positions(position, species, page, first, dims);
+        const Motion motion = motion_of(position, load_momenta(species, page, first), courant, dims);
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            forecast->top_speeds[axis] = larger_bits(forecast->top_speeds[axis], motion.velocity[axis]);
+        const lanes_fixed direction = direction_of(motion.end, frame->extent, dims);
+        lanes_store_fixed(&directions[first], direction);
+        page_set_add(&leaving, first, direction != DIRECTION_STAY);
+    }
+    for (int particle = 0; page_set_take(&leaving, &particle);) forecast->leavers[directions[particle]]++;
+}
+
+static void push_tile(const PushArgs *args, Cell tile) {
+    const SpeciesView *species = &args->species;
+    const int dims = species->grid.dims;
+    const TileFrame frame = tile_frame(species, tile, dims);
+    const int count = species->tiled.tiles[frame.index].count;
+    if (count == 0) return;
+
+    // Lanes past the end of a stencil's row may read what was never set here. They are never used.
+    PAGE_ALIGNED real window_copy[6 * MOST_WINDOW_NODES + WINDOW_SLACK];
+    prefetch_page(species, frame.index, 0);
+    load_window(window_copy, &args->forces, &frame, dims, species->order);
+    Forecast forecast = {0};
+    for (int slot = 0; slot < count; slot += PAGE_ROWS) {
+        const Page page = page_at(species, frame.index, slot);
+        PAGE_ALIGNED PageFields fields;
+        prefetch_page(species, frame.index, slot + PAGE_ROWS);
+        gathers[shape_variant(dims, species->order)][args->forces.galerkin](fields, window_copy, species,
+                                                                            page);
+        if (args->forces.has_formulas) add_external_formulas(fields, args, frame.index, page);
+        push_page(fields, args, page);
+        foresee_page(&forecast, species, &frame, page);
+    }
+    if (!args->top_speeds) return;
+
+    for (int direction = 0; direction < DIRECTION_COUNT; direction++)
+        announce_leavers(species, &frame, direction, forecast.leavers[direction]);
+    for (int axis = 0; axis < 3; axis++)
+        record_top_speed(args, frame.index, axis, largest_lane(forecast.top_speeds[axis]));
+}
+
+Status KERNEL_VARIANT(push_tiles)(Queue *queue, Box tiles, const PushArgs *args) {
+    const int64_t count = box_volume(tiles), share = tiles_per_share(queue, tiles);
+#pragma omp parallel for schedule(dynamic, share) num_threads(queue->device->threads) if (count > 1)
+    for (int64_t tile = 0; tile < count; tile++) push_tile(args, box_cell(tiles, tile));
+    return MOTE_OK;
+}

@@ -1,0 +1,12 @@
+// A species' first particles, made on the device.
+#pragma once
+
+#include "pic/particles/species.h"
+
+// About how many there will be, from a few thousand samples on the host, however large the run is.
+double species_estimate_count(const SpeciesSetup *setup, const GridSetup *grid);
+// Counts them into the store's totals, and refuses values that are not finite. Sets each tile's entry of
+// `peak_densities` to its largest density over gamma.
+Status species_count_seeds(Species *species, Device *device, double *peak_densities);
+// Makes the particles that were counted.
+Status species_seed(Species *species, Device *device);

@@ -1,0 +1,47 @@
+// The two passes over a species in a step. Each runs over a box of tiles.
+#pragma once
+
+#include "device/kernel.h"
+#include "domain/patches.h"
+#include "pic/particles/view.h"
+
+// What acts on a particle.
+typedef struct {
+    MeshView electric, magnetic;
+    bool galerkin;
+    Pusher pusher;
+    double strength; // the kick of a field of 1 over half of the push
+
+    // External fields: constants in the engine's units, or else formulas in SI.
+    double constants[6];
+    bool has_formulas;
+    Formula formulas[6];
+    double inverse_units[6];
+    double time;
+} Forces;
+
+// Gathers the fields and pushes the momenta. Unless `top_speeds` is NULL, it also announces who will change
+// tile, finds each tile's top speed along each axis, and counts momenta that are not finite among the store's
+// faults.
+typedef struct {
+    SpeciesView species;
+    Forces forces;
+    double *top_speeds;
+} PushArgs;
+TUNED_KERNEL_DECLARE(push_tiles, Box, PushArgs);
+
+typedef enum {
+    DEPOSIT_ESIRKEPOV,
+    DEPOSIT_DIRECT,
+    DEPOSIT_CHARGE, // into the patches' first component; nothing moves
+} DepositMode;
+
+// Moves the particles, adds their current to the tiles' patches, and sends off those that change tile.
+typedef struct {
+    SpeciesView species;
+    PatchView patches;
+    DepositMode mode;
+    const double *top_speeds;
+    double unit_source[3]; // what a weight of 1 adds: if it moves one cell, or as charge
+} DepositArgs;
+TUNED_KERNEL_DECLARE(deposit_tiles, Box, DepositArgs);

@@ -1,0 +1,93 @@
+// Fixed-point sums of one tile's current or charge. Integer sums do not depend on the order of the particles.
+//
+// The scales are powers of two that bring the largest possible term below 2^TERM_BITS. After every BATCH
+// particles, what a sum holds beyond CARRY_BITS moves to a second word, so no count of particles overflows
+// it. Particles far lighter than the tile's heaviest are summed in later rounds, with finer scales.
+#pragma once
+
+#include "pic/particles/position.h"
+#include "pic/particles/step_kernels.h"
+
+enum {
+    TERM_BITS = REAL_BITS == 32 ? 20 : 50,
+    CARRY_BITS = REAL_BITS - 3,
+    BATCH = 1024,
+    ROUND_BITS = REAL_BITS == 32 ? 10 : 20, // the span of the weights in one round
+};
+
+// A tile's patch, with x fastest.
+typedef struct {
+    int margin[3], edge[3], stride[3], nodes;
+} PatchLayout;
+
+INLINE PatchLayout patch_layout(int dims, int order) {
+    PatchLayout layout;
+    layout.nodes = 1;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const bool active = axis_is_active(dims, axis);
+        layout.margin[axis] = active ? shape_reach(order) : 0;
+        layout.edge[axis] = active ? patch_edge(tile_bits_of(dims), shape_reach(order)) : 1;
+        layout.stride[axis] = layout.nodes;
+        layout.nodes *= layout.edge[axis];
+    }
+    return layout;
+}
+
+// The particles with lightest <= |weight| <= heaviest. Each adds (weight * weight_scale) * flux_scale times
+// its footprint, and one unit of a sum stands for `unit`.
+typedef struct {
+    real heaviest, lightest, weight_scale, flux_scale[3], unit[3];
+} Round;
+
+// The power of two that brings `value` into [1/2, 1), or as near as the range of a float allows.
+INLINE double normalising_scale(double value) {
+    int exponent = 0;
+    frexp(fmax(value, 0x1p-1000), &exponent);
+    const int limit = REAL_BITS == 32 ? 100 : 900;
+    return ldexp(1, exponent < -limit ? limit : -exponent);
+}
+
+// `heaviest` is the largest |weight| left, and `lightest` the smallest one above 0 in the tile.
+INLINE Round plan_round(const DepositArgs *args, int64_t tile, real heaviest, real lightest) {
+    Round round;
+    round.heaviest = heaviest;
+    round.lightest = heaviest * (1 / (real)(1 << ROUND_BITS));
+    if (lightest >= round.lightest) round.lightest = 0; // the last round takes the weightless ones too
+    const double weight_scale = normalising_scale(heaviest);
+    round.weight_scale = (real)weight_scale;
+    for (int c = 0; c < 3; c++) {
+        double flux =
+            args->mode == DEPOSIT_CHARGE ? 1 : args->top_speeds[3 * tile + c] * args->species.courant[c];
+        double flux_scale = ldexp(normalising_scale(heaviest * weight_scale * flux), TERM_BITS);
+        round.flux_scale[c] = (real)flux_scale;
+        round.unit[c] = (real)(args->unit_source[c] / weight_scale / flux_scale);
+    }
+    return round;
+}
+
+INLINE lanes_mask is_in_round(const Round *round, lanes weight) {
+    return (magnitude(weight) >= round->lightest) & (magnitude(weight) <= round->heaviest);
+}
+
+// Rounds a product below 2^22 (2^51 in double) to an integer, in one fused multiply-add.
+INLINE lanes_fixed fixed_product(lanes a, lanes b) {
+    return bits_of(fused(a, b, splat(ROUNDING_BIAS))) - ROUNDING_BIAS_BITS;
+}
+
+// Leaves a sum in [-2^(CARRY_BITS - 1), 2^(CARRY_BITS - 1)), so that a total has one form only.
+INLINE fixed carry_of(fixed sum) {
+    return (sum + ((fixed)1 << (CARRY_BITS - 1))) >> CARRY_BITS;
+}
+
+INLINE fixed without_carry(fixed sum, fixed carry) {
+    return sum - carry * ((fixed)1 << CARRY_BITS);
+}
+
+INLINE real sum_value(fixed sum, int32_t carries, real unit) {
+    return ((real)carries * (real)((fixed)1 << CARRY_BITS) + (real)sum) * unit;
+}
+
+INLINE int deposit_components(DepositMode mode) {
+    return mode == DEPOSIT_CHARGE ? 1 : 3;
+}

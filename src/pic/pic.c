@@ -1,0 +1,117 @@
+#include "base/memory.h"
+#include "pic/particles/seed.h"
+#include "pic/state.h"
+
+static Block whole_block(const GridSetup *grid) {
+    Block block = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        block.domain.hi[axis] = grid->cells[axis];
+        block.periodic[axis] = grid->walls[axis][0] == WALL_PERIODIC;
+        block.tile_bits[axis] = axis_is_active(grid->dims, axis) ? tile_bits_of(grid->dims) : 0;
+    }
+    block.owned = block.domain;
+    return block;
+}
+
+static Status lay_out_step(Pic *pic) {
+    const PicSetup *setup = pic->setup;
+    TRY(ALLOCATE(pic->species, (size_t)setup->species_count));
+    for (int index = 0; index < setup->species_count; index++) {
+        pic->species[index] =
+            (Species){.setup = &setup->species[index], .index = index, .plasma = &pic->plasma};
+        TRY(species_add_phases(&pic->species[index], &pic->phases));
+    }
+    TRY(fields_add_phases(&pic->fields, &pic->phases));
+    for (int axis = 0; axis < 3; axis++)
+        if (axis_is_active(setup->grid.dims, axis)) pic->block.guard[axis] = phases_reach(&pic->phases);
+    return MOTE_OK;
+}
+
+Status pic_plan(const PicSetup *setup, Device *device, Pic **planned) {
+    TRY(pic_check_courant(setup));
+    Pic *pic = NULL;
+    TRY(ALLOCATE(pic, 1));
+    pic->setup = setup;
+    pic->device = device;
+    pic->block = whole_block(&setup->grid);
+    pic->fields = (Fields){.setup = setup, .block = &pic->block, .units = units_of(setup)};
+    pic->plasma = (Plasma){.setup = setup, .fields = &pic->fields};
+    pic->lockstep.queue = &device->queue;
+    pic->lockstep.block = &pic->block;
+    Status status = lay_out_step(pic);
+    if (status == MOTE_OK) status = pic_survey(pic);
+    if (status == MOTE_OK)
+        *planned = pic;
+    else
+        pic_destroy(pic);
+    return status;
+}
+
+Status pic_run_aside(Pic *pic, PhaseList *list) {
+    Lockstep aside = {.queue = &pic->device->queue, .block = &pic->block};
+    Status status = lockstep_run_step(&aside, list, pic->step);
+    lockstep_release(&aside);
+    phases_release(list);
+    return status;
+}
+
+Status pic_fill_guards(Pic *pic, Mesh *mesh) {
+    PhaseList list = {0};
+    TRY(phases_append(&list, (Phase){.name = "guard cells", .then = {mesh_copy_guards(mesh)}}));
+    return pic_run_aside(pic, &list);
+}
+
+Status pic_start(Pic *pic) {
+    TRY(fields_create(&pic->fields, pic->device, shape_reach(pic->setup->shape_order)));
+    TRY(pic_fill_guards(pic, &pic->fields.electric));
+    TRY(pic_fill_guards(pic, &pic->fields.magnetic));
+    TRY(plasma_create(&pic->plasma, pic->device));
+    for (int index = 0; index < pic->setup->species_count; index++)
+        TRY(species_seed(&pic->species[index], pic->device));
+    return MOTE_OK;
+}
+
+Status pic_advance(Pic *pic, int64_t steps) {
+    for (int64_t end = pic->step + steps; pic->step < end;) {
+        for (int index = 0; index < pic->setup->species_count; index++)
+            pic->particle_steps += pic_particle_count(pic, index);
+        TRY(lockstep_advance(&pic->lockstep, &pic->phases, &pic->step, pic->step + 1));
+    }
+    return MOTE_OK;
+}
+
+void pic_destroy(Pic *pic) {
+    if (!pic) return;
+    for (int index = 0; pic->species && index < pic->setup->species_count; index++)
+        species_release(&pic->species[index]);
+    free(pic->species);
+    plasma_release(&pic->plasma);
+    fields_release(&pic->fields);
+    phases_release(&pic->phases);
+    lockstep_release(&pic->lockstep);
+    free(pic);
+}
+
+const PicSetup *pic_setup(const Pic *pic) {
+    return pic->setup;
+}
+
+size_t pic_planned_memory(const Pic *pic) {
+    return (size_t)pic->planned_memory;
+}
+
+int64_t pic_particle_count(const Pic *pic, int species) {
+    return pic->species[species].store.totals.particles;
+}
+
+int64_t pic_step(const Pic *pic) {
+    return pic->step;
+}
+
+int64_t pic_particle_steps(const Pic *pic) {
+    return pic->particle_steps;
+}
+
+Lockstep *pic_scheduler(Pic *pic) {
+    return &pic->lockstep;
+}

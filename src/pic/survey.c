@@ -1,0 +1,122 @@
+// What is checked before a run takes its memory.
+#include "base/memory.h"
+#include "pic/particles/seed.h"
+#include "pic/state.h"
+
+#include <math.h>
+
+Status pic_check_courant(const PicSetup *setup) {
+    double limit = grid_courant_limit(&setup->grid);
+    if (setup->time_step <= limit * (1 + 1e-12)) return MOTE_OK;
+    return BAD_INPUT(
+        setup->time_step_origin,
+        "the time step of %.6g s is unstable: it is %.6g times the Courant limit of this grid, %.9g s",
+        setup->time_step, setup->time_step / limit, limit);
+}
+
+static Status check_fits(const Pic *pic, double needed, Origin origin, const char *advice) {
+    const Device *device = pic->device;
+    if (needed <= (double)device->memory_capacity) return MOTE_OK;
+    return BAD_INPUT(origin, "the run needs about %s of memory, but %s has %s free: use fewer %s%s",
+                     size_text(needed).text, device->name, size_text((double)device->memory_capacity).text,
+                     advice, device->precision == MOTE_DOUBLE ? ", or single precision" : "");
+}
+
+// The fields, what a diagnostic of rho borrows, and each species' tiles.
+static double grid_memory(const Pic *pic) {
+    const PicSetup *setup = pic->setup;
+    return fields_memory(&pic->fields, pic->device, shape_reach(setup->shape_order)) +
+           source_mesh_count(setup) * mesh_memory(pic->device, &pic->block, 1) +
+           (double)block_tile_count(&pic->block) * setup->species_count *
+               (double)(sizeof(Tile) + 3 * sizeof(double));
+}
+
+static void warn_if_empty(const Species *species, const GridSetup *grid) {
+    const SpeciesSetup *setup = species->setup;
+    if (species->store.totals.particles > 0 || setup->placement == PLACEMENT_LISTED) return;
+    for (int axis = 0; axis < 3; axis++) {
+        double lo = grid_position(grid, axis, 0), hi = grid_position(grid, axis, grid->cells[axis]);
+        const double *bounds = setup->bounds[axis];
+        if (bounds[0] < bounds[1] && bounds[1] > lo && (bounds[0] < hi || bounds[0] <= lo)) continue;
+        message_warn(
+            setup->bounds_origin,
+            "'%s' has no particles: its bounds along %c, %g to %g, are empty or outside the box, %g to %g",
+            setup->name, "xyz"[axis], bounds[0], bounds[1], lo, hi);
+        return;
+    }
+    message_warn(setup->density_origin,
+                 "'%s' has no particles: at every particle's place within its bounds, the density is 0 or "
+                 "below the minimum",
+                 setup->name);
+}
+
+// The leapfrog is unstable from omega_p dt = 2 on (Birdsall and Langdon 1991, section 4-2).
+static Status check_plasma_frequency(const PicSetup *setup, const double *frequency_squares, int64_t tiles) {
+    double square = 0;
+    for (int64_t tile = 0; tile < tiles; tile++) square = fmax(square, frequency_squares[tile]);
+    double phase = sqrt(square) * setup->time_step;
+    if (phase >= 2)
+        return BAD_INPUT(
+            setup->time_step_origin,
+            "the time step does not resolve the plasma frequency: omega_p dt is %.3g, and the run is "
+            "unstable from 2 on; use a time step below %.3g s, smaller cells or a lower density",
+            phase, setup->time_step / phase);
+    if (phase > 1)
+        message_warn(
+            setup->time_step_origin,
+            "the time step barely resolves the plasma frequency: omega_p dt is %.3g, and should be below 1",
+            phase);
+    return MOTE_OK;
+}
+
+// At most about this share of a uniform plasma changes tile in a step.
+static double transit_share(const Pic *pic) {
+    double square = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (axis_is_active(pic->setup->grid.dims, axis)) square += pow(pic->fields.units.courant[axis], 2);
+    return sqrt(square) / (1 << tile_bits_of(pic->setup->grid.dims));
+}
+
+static Status count_particles(Pic *pic, double *peak_densities, double *frequency_squares) {
+    int64_t tiles = block_tile_count(&pic->block);
+    double transit = 0;
+    for (int index = 0; index < pic->setup->species_count; index++) {
+        Species *species = &pic->species[index];
+        const SpeciesSetup *setup = species->setup;
+        TRY(species_create(species, pic->device));
+        // Counting takes as long as there are particles, so a hopeless run is refused from an estimate.
+        double estimate =
+            species_estimate_count(setup, &pic->setup->grid) * (double)table_row_size(&species->store.table);
+        if (estimate > 2 * (double)pic->device->memory_capacity)
+            return check_fits(pic, pic->planned_memory + estimate, setup->count_origin, "particles");
+        TRY(species_count_seeds(species, pic->device, peak_densities));
+        pic->planned_memory += tiled_memory(&species->store);
+        transit = fmax(transit, tiled_transit_memory(&species->store, transit_share(pic)));
+        TRY(check_fits(pic, pic->planned_memory + transit, setup->count_origin, "particles"));
+        warn_if_empty(species, &pic->setup->grid);
+        for (int64_t tile = 0; tile < tiles; tile++)
+            frequency_squares[tile] +=
+                peak_densities[tile] * (setup->charge / setup->mass) * (setup->charge / VACUUM_PERMITTIVITY);
+    }
+    pic->planned_memory += transit;
+    return check_plasma_frequency(pic->setup, frequency_squares, tiles);
+}
+
+Status pic_survey(Pic *pic) {
+    const GridSetup *grid = &pic->setup->grid;
+    for (int axis = 0; axis < 3; axis++)
+        if (grid->cells[axis] > 1 << 29)
+            return BAD_INPUT(grid->origin, "%d cells along %c are more than the limit of 2^29",
+                             grid->cells[axis], "xyz"[axis]);
+    // E and B alone come first: the tiles of a far larger grid could not even be counted.
+    TRY(check_fits(pic, mesh_memory(pic->device, &pic->block, 6), grid->origin, "cells"));
+    pic->planned_memory = grid_memory(pic);
+    TRY(check_fits(pic, pic->planned_memory, grid->origin, "cells"));
+
+    size_t tiles = (size_t)block_tile_count(&pic->block);
+    double *by_tile = NULL;
+    TRY(ALLOCATE(by_tile, 2 * tiles));
+    Status status = count_particles(pic, by_tile, by_tile + tiles);
+    free(by_tile);
+    return status;
+}
