@@ -4,6 +4,7 @@
 
 #include "domain/table.h"
 #include "md/atoms.h"
+#include "md/minimize/settings.h"
 #include "md/names.h"
 #include "md/units.h"
 #include "md/words.h"
@@ -47,6 +48,7 @@ struct Md {
     Space space; // `dimensions` and `boundary` until there is a box, and then through md_set_space
     double lattice_spacing[3]; // 1 while there is no lattice
     NeighborSettings neighbor;
+    MinimizeSettings minimize;
     LostAtoms lost_atoms;
     char *group_names[MAX_GROUPS]; // from malloc; group i has the bit 1 << i, and NULL is a free place
     Names names;
