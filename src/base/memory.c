@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,6 +24,15 @@ Status memory_resize(void *address, size_t count, size_t item_size) {
 
 Status text_copy(char **copy, const char *text) {
     return store_pointer(copy, strdup(text), strlen(text) + 1, 1);
+}
+
+Status text_format(char **text, const char *format, ...) {
+    char *made = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&made, format, arguments);
+    va_end(arguments);
+    return store_pointer(text, length < 0 ? NULL : made, strlen(format) + 1, 1);
 }
 
 SizeText size_text(double bytes) {

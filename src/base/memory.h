@@ -13,6 +13,7 @@ Status memory_allocate(void *address, size_t count, size_t item_size);
 // was.
 Status memory_resize(void *address, size_t count, size_t item_size);
 Status text_copy(char **copy, const char *text);
+Status text_format(char **text, const char *format, ...) PRINTF_LIKE(2);
 
 #define ALLOCATE(pointer, count) memory_allocate(&(pointer), count, sizeof *(pointer))
 #define RESIZE(pointer, count) memory_resize(&(pointer), count, sizeof *(pointer))

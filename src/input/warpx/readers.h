@@ -1,0 +1,18 @@
+// The parts of deck_read, in their order. `keys` is the section of whole keys. The audit has already refused
+// the words that the table of keys does not list.
+#pragma once
+
+#include "input/warpx/deck.h"
+#include "input/warpx/section.h"
+
+Status read_grid(Section keys, GridSetup *grid);
+Status read_fields(Section keys, PicSetup *setup);
+Status read_all_species(Section keys, PicSetup *setup);
+Status read_diagnostics(Section keys, Deck *deck);
+
+// Parts of read_all_species, on a species' section.
+Status read_charge_and_mass(Section section, SpeciesSetup *species);
+Status read_momenta(Section section, SpeciesSetup *species);
+
+// Gives the names that a key declares, which are distinct and fit to name files; `count` may be 0.
+Status read_names(Section keys, const char *key, char *const **names, int *count);

@@ -1,0 +1,95 @@
+#include "input/warpx/report.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/resource.h>
+
+int64_t count_particles(const Pic *pic) {
+    int64_t count = 0;
+    for (int i = 0; i < pic_setup(pic)->species_count; i++) count += pic_particle_count(pic, i);
+    return count;
+}
+
+static void report_grid(const GridSetup *grid) {
+    for (int axis = 0; axis < 3; axis++)
+        if (axis_is_active(grid->dims, axis))
+            message_send(MOTE_MESSAGE_OUTPUT, "Grid in %c    %d cells of %.4g m, %s", "xyz"[axis],
+                         grid -> cells[axis], grid_spacing(grid, axis),
+                         grid -> walls[axis][0] == WALL_PERIODIC ? "periodic" : "conducting walls");
+}
+
+static void report_methods(const PicSetup *setup) {
+    static const char *const pushers[] = {
+        [PUSHER_BORIS] = "Boris", [PUSHER_VAY] = "Vay", [PUSHER_HIGUERA_CARY] = "Higuera-Cary"};
+    static const char *const depositions[] = {
+        [DEPOSITION_ESIRKEPOV] = "Esirkepov", [DEPOSITION_DIRECT] = "direct"};
+    const int *passes = setup->filter_passes;
+    message_send(MOTE_MESSAGE_OUTPUT,
+                 "Methods      Yee, %s, order %d, %s deposition, %s gather, filter %s, seed %" PRIu32,
+                 pushers[setup->pusher], setup->shape_order, depositions[setup->deposition],
+                 setup->galerkin ? "Galerkin" : "full-order",
+                 passes[0] || passes[1] || passes[2] ? "on" : "off", setup->seed);
+}
+
+void report_plan(const Deck *deck, const Pic *pic, const Device *device) {
+    const PicSetup *setup = &deck->setup;
+    message_send(MOTE_MESSAGE_OUTPUT, "Device       %s, %s precision", device->name,
+                 device->precision == MOTE_SINGLE ? "single" : "double");
+    report_grid(&setup->grid);
+    message_send(MOTE_MESSAGE_OUTPUT, "Steps        %" PRId64 " of %.6g s (CFL %.4g)", deck->last_step,
+                 setup->time_step, setup->time_step / grid_courant_limit(&setup->grid));
+    report_methods(setup);
+    for (int i = 0; i < setup->species_count; i++)
+        message_send(MOTE_MESSAGE_OUTPUT, "Species      %s: %" PRId64 " particles", setup->species[i].name,
+                     pic_particle_count(pic, i));
+    for (const FullDiagnostic *full = deck->diagnostics; full < deck->diagnostics + deck->diagnostic_count;
+         full++)
+        message_send(MOTE_MESSAGE_OUTPUT, "Output       %s: openPMD in HDF5%s, into %s", full->name,
+                     full->stands_for_plotfile ? " in place of a plotfile" : "", full->folder);
+    message_send(MOTE_MESSAGE_OUTPUT, "Memory       %s needed, %s free",
+                 size_text((double)pic_planned_memory(pic)).text,
+                 size_text((double)device->memory_capacity).text);
+}
+
+void report_progress(int64_t step, int64_t last_step, double seconds) {
+    int64_t left = (int64_t)ceil(seconds / (double)step * (double)(last_step - step));
+    message_send(MOTE_MESSAGE_PROGRESS, "step %" PRId64 " of %" PRId64 " (%d%%), %" PRId64 ":%02d:%02d left",
+                 step, last_step, (int)(100 * step / last_step), left / 3600, (int)(left / 60 % 60),
+                 (int)(left % 60));
+}
+
+static void report_time(const char *indent, const char *name, double seconds, double total) {
+    message_send(MOTE_MESSAGE_OUTPUT, "%s%-*s %10.3f s %5.1f%%", indent, 24 - (int)strlen(indent), name,
+                 seconds, 100 * seconds / total);
+}
+
+static void report_memory(const Device *device, int64_t particles) {
+    double peak = (double)device->memory_peak;
+    char share[64] = "";
+    if (particles > 0) snprintf(share, sizeof share, " (%.1f bytes a particle)", peak / (double)particles);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    message_send(MOTE_MESSAGE_OUTPUT, "Peak memory  %s in device buffers%s; the process held %s on the host",
+                 size_text(peak).text, share, size_text(1024 * (double)usage.ru_maxrss).text);
+}
+
+Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecord record) {
+    Stopwatch *watch = &pic_scheduler(pic)->stopwatch;
+    TRY(stopwatch_read(watch));
+    double total = record.setup + record.steps + record.output;
+    message_send(MOTE_MESSAGE_OUTPUT,
+                 "\nRan %" PRId64 " steps to %.6g s in %.3f s; %" PRId64 " particles remain", deck->last_step,
+                 (double)deck->last_step * deck->setup.time_step, total, count_particles(pic));
+    report_time("  ", "set-up", record.setup, total);
+    report_time("  ", "steps", record.steps, total);
+    for (int i = 0; i < watch->row_count; i++)
+        report_time("    ", watch->rows[i].name, watch->rows[i].seconds, total);
+    report_time("  ", "output", record.output, total);
+    if (pic_particle_steps(pic) > 0)
+        message_send(MOTE_MESSAGE_OUTPUT, "Speed        %.4g ns per particle-step, without set-up and output",
+                     1e9 * record.steps / (double)pic_particle_steps(pic));
+    report_memory(device, record.first_particle_count);
+    return MOTE_OK;
+}

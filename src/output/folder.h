@@ -1,0 +1,6 @@
+#pragma once
+
+#include "base/status.h"
+
+// Makes the folder and those above it, and checks that files can be made in it. `origin` asked for it.
+Status folder_prepare(const char *path, Origin origin);
