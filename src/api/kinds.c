@@ -1,9 +1,12 @@
 #include "api/kinds.h"
 
+#include "input/warpx/run.h"
+
 #include <string.h>
 
 // The first that recognises the input reads it.
 static const InputKind *const kinds[] = {
+    &warpx_deck_kind,
     NULL,
 };
 
