@@ -1,8 +1,8 @@
 // Fixed-point sums of one tile's current or charge. Integer sums do not depend on the order of the particles.
 //
-// The scales are powers of two that bring the largest possible term below 2^TERM_BITS. After every BATCH
-// particles, what a sum holds beyond CARRY_BITS moves to a second word, so no count of particles overflows
-// it. Particles far lighter than the tile's heaviest are summed in later rounds, with finer scales.
+// The scales are powers of two that bring the largest possible term below 1.7 * 2^TERM_BITS. After every
+// BATCH particles, what a sum holds beyond CARRY_BITS moves to a second word, so no count of particles
+// overflows it. Particles far lighter than the tile's heaviest are summed in later rounds, with finer scales.
 #pragma once
 
 #include "pic/particles/position.h"
@@ -45,7 +45,16 @@ INLINE double normalising_scale(double value) {
     int exponent = 0;
     frexp(fmax(value, 0x1p-1000), &exponent);
     const int limit = REAL_BITS == 32 ? 100 : 900;
-    return ldexp(1, exponent < -limit ? limit : -exponent);
+    return ldexp(1.0, exponent < -limit ? limit : -exponent);
+}
+
+// The largest term of component c, for a weight of 1 that moves one cell.
+INLINE double footprint_peak(int dims, int order, int c) {
+    const double shape_peaks[] = {1, 1, 0.75, 2.0 / 3, 115.0 / 192};
+    double peak = 1;
+    for (int axis = 0; axis < 3; axis++)
+        if (axis_is_active(dims, axis)) peak *= shape_peaks[order - (axis == c)];
+    return peak;
 }
 
 // `heaviest` is the largest |weight| left, and `lightest` the smallest one above 0 in the tile.
@@ -59,7 +68,9 @@ INLINE Round plan_round(const DepositArgs *args, int64_t tile, real heaviest, re
     for (int c = 0; c < 3; c++) {
         double flux =
             args->mode == DEPOSIT_CHARGE ? 1 : args->top_speeds[3 * tile + c] * args->species.courant[c];
-        double flux_scale = ldexp(normalising_scale(heaviest * weight_scale * flux), TERM_BITS);
+        double term =
+            heaviest * weight_scale * flux * footprint_peak(args->species.grid.dims, args->species.order, c);
+        double flux_scale = ldexp(normalising_scale(term / 1.7), TERM_BITS);
         round.flux_scale[c] = (real)flux_scale;
         round.unit[c] = (real)(args->unit_source[c] / weight_scale / flux_scale);
     }

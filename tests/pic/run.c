@@ -1,0 +1,130 @@
+#include "pic/run.h"
+
+#include "base/memory.h"
+
+#include <complex.h>
+#include <math.h>
+#include <stdio.h>
+
+static void print_axes(FILE *out, TestGrid grid, const char *key, const char *const words[3]) {
+    fprintf(out, "%s =", key);
+    for (int axis = 0; axis < 3; axis++)
+        if (axis_is_active(grid.dims, axis)) fprintf(out, " %s", words[axis]);
+    fputc('\n', out);
+}
+
+char *deck_text(TestGrid grid, const char *format, ...) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    assert_non_null(out);
+    const char *walls[3];
+    for (int axis = 0; axis < 3; axis++) {
+        char name = "xyz"[axis];
+        fprintf(out, "my_constants.n%c = %d\n", name, axis_is_active(grid.dims, axis) ? grid.cells[axis] : 1);
+        fprintf(out, "my_constants.d%c = %.17g\n", name, grid.spacing[axis] > 0 ? grid.spacing[axis] : 1e-6);
+        fprintf(out, "my_constants.l%c = n%c * d%c\n", name, name, name);
+        walls[axis] = grid.walls[axis] ? "pec" : "periodic";
+    }
+    fprintf(out, "max_step = 1\ngeometry.dims = %d\nalgo.particle_shape = 1\nwarpx.use_filter = 0\n",
+            grid.dims);
+    print_axes(out, grid, "amr.n_cell", (const char *[]){"nx", "ny", "nz"});
+    print_axes(out, grid, "geometry.prob_lo", (const char *[]){"0", "0", "0"});
+    print_axes(out, grid, "geometry.prob_hi", (const char *[]){"lx", "ly", "lz"});
+    print_axes(out, grid, "boundary.field_lo", walls);
+    print_axes(out, grid, "boundary.field_hi", walls);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(out, format, arguments);
+    va_end(arguments);
+    fclose(out);
+    return text;
+}
+
+Run *run_start(DeviceOptions options, char *text) {
+    Run *run = calloc(1, sizeof *run);
+    assert_non_null(run);
+    assert_ok(deck_read_text(&run->deck, text));
+    free(text);
+    assert_ok(device_open(options, &run->device));
+    assert_ok(pic_plan(&run->deck.setup, run->device, &run->pic));
+    assert_ok(pic_start(run->pic));
+    const int *cells = run->deck.setup.grid.cells;
+    run->cell_count = (int64_t)cells[0] * cells[1] * cells[2];
+    return run;
+}
+
+void run_steps(Run *run, int64_t steps) {
+    assert_ok(pic_advance(run->pic, steps));
+}
+
+void run_end(Run *run) {
+    pic_destroy(run->pic);
+    assert_int_equal(run->device->memory_used, 0);
+    device_close(run->device);
+    deck_release(&run->deck);
+    free(run);
+}
+
+double *run_field(Run *run, Quantity quantity) {
+    double *values = NULL;
+    assert_ok(ALLOCATE(values, (size_t)run->cell_count));
+    assert_ok(pic_read_field(run->pic, (FieldRequest){quantity, ALL_SPECIES, true}, values));
+    return values;
+}
+
+double complex run_mode(Run *run, Quantity quantity, const int mode[3]) {
+    const int *cells = run->deck.setup.grid.cells;
+    const Box box = {{0, 0, 0}, {cells[0], cells[1], cells[2]}};
+    double *values = run_field(run, quantity);
+    double complex sum = 0;
+    for (int64_t i = 0; i < run->cell_count; i++) {
+        double turns = 0;
+        for (int axis = 0; axis < 3; axis++)
+            turns += (double)mode[axis] * box_cell(box, i).at[axis] / cells[axis];
+        sum += values[i] * cexp(-2 * M_PI * I * turns);
+    }
+    free(values);
+    return 2 * sum / (double)run->cell_count;
+}
+
+static Status keep_batch(const ParticleBatch *batch, void *context) {
+    for (int64_t i = 0; i < batch->count; i++) {
+        TestParticle *particle = (TestParticle *)context + batch->first + i;
+        *particle = (TestParticle){.id = batch->id[i], .weight = batch->weight[i]};
+        for (int axis = 0; axis < 3; axis++) {
+            particle->position[axis] = batch->position[axis][i];
+            particle->momentum[axis] = batch->momentum[axis][i];
+        }
+        for (int c = 0; c < 6; c++) particle->fields[c] = batch->fields[c][i];
+    }
+    return MOTE_OK;
+}
+
+static int compare_particles(const void *a, const void *b) {
+    uint64_t first = ((const TestParticle *)a)->id, second = ((const TestParticle *)b)->id;
+    return (first > second) - (first < second);
+}
+
+TestParticle *run_particles(Run *run, int species, bool synchronised) {
+    size_t count = (size_t)pic_particle_count(run->pic, species);
+    TestParticle *particles = NULL;
+    assert_ok(ALLOCATE(particles, count));
+    assert_ok(pic_read_particles(run->pic, species, synchronised, keep_batch, particles));
+    qsort(particles, count, sizeof *particles, compare_particles);
+    return particles;
+}
+
+double largest_difference(const double *a, const double *b, int64_t count) {
+    double largest = 0;
+    for (int64_t i = 0; i < count; i++) {
+        double difference = fabs(a[i] - (b ? b[i] : 0));
+        assert_true(isfinite(difference));
+        largest = fmax(largest, difference);
+    }
+    return largest;
+}
+
+double largest_magnitude(const double *values, int64_t count) {
+    return largest_difference(values, NULL, count);
+}

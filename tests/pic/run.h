@@ -1,0 +1,54 @@
+// A running deck, for tests. Every call asserts that it works.
+#pragma once
+
+#include "input/warpx/deck.h"
+#include "pic/pic.h"
+#include "support/harness.h"
+
+typedef struct {
+    Deck deck;
+    Device *device;
+    Pic *pic;
+    int64_t cell_count;
+} Run;
+
+// The grid of a test deck. Its corner is at 0, and it has the constants dx, dy, dz, lx, ly and lz.
+typedef struct {
+    int dims;
+    int cells[3];      // x, y and z; those of missing axes are ignored
+    double spacing[3]; // 0: one micrometre
+    bool walls[3];     // conducting, else periodic
+} TestGrid;
+
+// The text of a deck with that grid, order 1, no filter and the keys in `format`. The caller frees it.
+char *deck_text(TestGrid grid, const char *format, ...) PRINTF_LIKE(2);
+// Takes the text, and frees it.
+Run *run_start(DeviceOptions options, char *text);
+void run_steps(Run *run, int64_t steps);
+void run_end(Run *run);
+
+// Values at their places on the Yee grid, with x fastest. The caller frees them.
+double *run_field(Run *run, Quantity quantity);
+// The amplitude of exp(i k.r) in a field, for k = 2 pi mode / length.
+double _Complex run_mode(Run *run, Quantity quantity, const int mode[3]);
+
+typedef struct {
+    uint64_t id;
+    double position[3], momentum[3], weight, fields[6];
+} TestParticle;
+
+// In the order of their IDs. The caller frees them.
+TestParticle *run_particles(Run *run, int species, bool synchronised);
+
+double largest_magnitude(const double *values, int64_t count);
+double largest_difference(const double *a, const double *b, int64_t count);
+
+// Hot electrons and warm, lighter-weighted positrons whose density varies; takes the particles in a cell.
+#define TWO_HOT_SPECIES                                                                                    \
+    "my_constants.per_cell = %d\nparticles.species_names = e p\n"                                          \
+    "e.species_type = electron\ne.injection_style = NRandomPerCell\ne.num_particles_per_cell = per_cell\n" \
+    "e.profile = constant\ne.density = 1e24\n"                                                             \
+    "e.momentum_distribution_type = gaussian\ne.ux_th = 3\ne.uy_th = 3\ne.uz_th = 3\n"                     \
+    "p.species_type = positron\np.injection_style = NRandomPerCell\np.num_particles_per_cell = per_cell\n" \
+    "p.profile = parse_density_function\np.density_function(x,y,z) = 1e24*exp(-40*z/lz)\n"                 \
+    "p.momentum_distribution_type = gaussian\np.ux_th = 0.1\np.uy_th = 0.1\np.uz_m = 0.5\n"
