@@ -21,7 +21,7 @@ if(NOT CMAKE_CUDA_COMPILER)
   list(FILTER engine_sources EXCLUDE REGEX "/src/device/cuda\\.c$")
 endif()
 
-add_library(engine STATIC)
+add_library(engine) # static, unless BUILD_SHARED_LIBS is set
 mote_add_sources(engine ${engine_sources})
 set_target_properties(engine PROPERTIES OUTPUT_NAME mote)
 target_include_directories(engine PUBLIC include src)
