@@ -40,6 +40,11 @@ void message_set_handler(MoteMessageHandler *handler, void *context) {
     message_context = context;
 }
 
+void message_get_handler(MoteMessageHandler **handler, void **context) {
+    *handler = message_handler;
+    *context = message_context;
+}
+
 void message_send(MoteMessageKind kind, const char *format, ...) {
     if (!message_handler) return;
     char *text = NULL;

@@ -37,6 +37,7 @@ static inline Origin origin_none(void) {
 
 // One handler serves the process. Without one, messages are dropped.
 void message_set_handler(MoteMessageHandler *handler, void *context);
+void message_get_handler(MoteMessageHandler **handler, void **context);
 void message_send(MoteMessageKind kind, const char *format, ...) PRINTF_LIKE(2);
 void message_warn(Origin origin, const char *format, ...) PRINTF_LIKE(2);
 

@@ -52,6 +52,7 @@ struct Md {
     LostAtoms lost_atoms;
     char *group_names[MAX_GROUPS]; // from malloc; group i has the bit 1 << i, and NULL is a free place
     Names names;
+    bool writes_no_files; // for `mote check`
     Thermo *thermo; // one of the outputs
 
     Device *device;

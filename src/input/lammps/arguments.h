@@ -1,0 +1,46 @@
+// Arguments that several set-up commands take.
+#pragma once
+
+#include "input/lammps/script.h"
+#include "md/host_atoms.h"
+
+Status take_group(const Script *script, Words *words, uint32_t *group_bit);
+Status group_find_or_add(Md *md, const char *name, Origin origin, uint32_t *group_bit);
+// A region for the host; the word NULL, where it `may_be_null`, is all of space.
+Status take_region(Script *script, Words *words, bool may_be_null, NamedRegion **region);
+Status take_axis(Words *words, int *axis);
+Status take_vector(Words *words, const char *what, double vector[3]);
+Status take_seed(Words *words, int most, int *seed);
+Status take_fraction(Words *words, double *fraction);
+// One or two of p, f, s and m for each axis.
+Status take_boundaries(Words *words, Space *space);
+// The value of the keyword `units`: sets the lengths that the command's numbers are in.
+Status take_units(const Script *script, Words *words, double unit[3]);
+// The same, where that keyword may end the command; without it they are the lattice's spacings.
+Status take_last_units(const Script *script, Words *words, double unit[3]);
+
+// A value that rises along an axis: "DIMENSION LO HI AXIS FROM TO".
+typedef struct {
+    int component, axis;
+    double value[2], place[2];
+} Ramp;
+
+Status take_ramp(Words *words, const char *components, Ramp *ramp);
+double ramp_value(const Ramp *ramp, const double unit[3], const double position[3]);
+
+// A number or v_name, for each atom of md_read_atoms. A zeroed AtomValues is 0.
+typedef struct {
+    double number;
+    double *list; // the caller frees it; NULL unless the variable is atom-style
+    bool is_variable;
+} AtomValues;
+
+Status take_atom_values(Script *script, Words *words, const char *what, AtomValues *values);
+
+static inline double atom_value(const AtomValues *values, int64_t index) {
+    return values->list ? values->list[index] : values->number;
+}
+
+// Fits the box to atoms that a command has moved, and refuses one that is now beyond a fixed face.
+Status settle_atoms(Md *md, Origin origin);
+void report_box(const char *lead, const Space *space);

@@ -1,0 +1,190 @@
+// The lattice and the box.
+#include "input/lammps/arguments.h"
+#include "input/lammps/commands.h"
+#include "input/lammps/regions.h"
+#include "md/setup/placement.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static Status take_cell_fractions(Words *words, const char *what, double fractions[3]) {
+    TRY(take_vector(words, what, fractions));
+    for (int axis = 0; axis < 3; axis++)
+        if (fractions[axis] < 0 || fractions[axis] >= 1)
+            return BAD_INPUT(words->origin, "lattice: %s must be from 0 up to, but without, 1", what);
+    return MOTE_OK;
+}
+
+static Status read_lattice_keyword(Lattice *lattice, Words *words, bool is_custom) {
+    enum { ORIGIN, ORIENT, SPACING, BASIS, A1 };
+    int keyword = 0, axis = 0;
+    TRY(words_choice(words, "a keyword", "origin orient spacing basis a1 a2 a3", &keyword));
+    if (keyword >= BASIS && !is_custom)
+        return BAD_INPUT(words->origin, "lattice: basis, a1, a2 and a3 are for the style custom");
+    switch (keyword) {
+    case ORIGIN: return take_cell_fractions(words, "the origin", lattice->origin);
+    case ORIENT:
+        TRY(take_axis(words, &axis));
+        for (int i = 0; i < 3; i++)
+            TRY(words_int(words, "an index of orient", -INT32_MAX, INT32_MAX,
+                          &lattice->orientation[axis][i]));
+        return MOTE_OK;
+    case SPACING:
+        for (int i = 0; i < 3; i++) TRY(words_positive(words, "a spacing", &lattice->spacing[i]));
+        return MOTE_OK;
+    case BASIS:
+        if (lattice->basis_count == LATTICE_MAX_BASIS)
+            return BAD_INPUT(words->origin, "lattice: there are over %d basis atoms", LATTICE_MAX_BASIS);
+        return take_cell_fractions(words, "a basis atom", lattice->basis[lattice->basis_count++]);
+    default: return take_vector(words, "an edge of the cell", lattice->edges[keyword - A1]);
+    }
+}
+
+Status command_lattice(Script *script, Words *words) {
+    Md *md = script->md;
+    Lattice lattice = lattice_none();
+    const char *style = NULL;
+    TRY(words_text(words, "the style", &style));
+    TRY(lattice_set_cell(&lattice, style, md->space.dimensions, words->origin));
+    TRY(words_positive(words, "the scale", &lattice.scale));
+    bool is_none = strcmp(style, "none") == 0;
+    for (int axis = 0; axis < 3; axis++) lattice.spacing[axis] = is_none;
+    while (!is_none && words_left(words) > 0)
+        TRY(read_lattice_keyword(&lattice, words, strcmp(style, "custom") == 0));
+    if (!is_none && strcmp(md->units->name, "lj") == 0)
+        lattice.scale = lattice_scale_for_density(&lattice, lattice.scale, md->space.dimensions);
+    for (int axis = 0; axis < 3; axis++) lattice.spacing[axis] *= lattice.scale;
+    if (!is_none) TRY(lattice_finish(&lattice, md->space.dimensions, words->origin));
+    script->lattice = lattice;
+    memcpy(md->lattice_spacing, lattice.spacing, sizeof lattice.spacing);
+    message_send(MOTE_MESSAGE_OUTPUT, "Lattice spacing in x,y,z = %.8g %.8g %.8g", lattice.spacing[0],
+                 lattice.spacing[1], lattice.spacing[2]);
+    return MOTE_OK;
+}
+
+Status command_create_box(Script *script, Words *words) {
+    int type_count = 0;
+    NamedRegion *region = NULL;
+    TRY(words_int(words, "the number of atom types", 1, INT32_MAX, &type_count));
+    TRY(take_region(script, words, false, &region));
+    TRY(words_end(words));
+    for (int axis = 0; axis < 3; axis++)
+        if (region->lo[axis] <= -REGION_INFINITY || region->hi[axis] >= REGION_INFINITY)
+            return BAD_INPUT(words->origin, "create_box: the region %s has no end in %c", region->name,
+                             "xyz"[axis]);
+    if (script->md->space.dimensions == 2 && !(region->lo[2] < 0 && region->hi[2] > 0))
+        return BAD_INPUT(words->origin, "create_box: in two dimensions the region must reach across z = 0");
+    TRY(md_create_box(script->md, region->lo, region->hi, type_count, words->origin));
+    report_box("Created", &script->md->space);
+    return MOTE_OK;
+}
+
+typedef struct {
+    Md *md;
+    uint32_t group_bit;
+    double unit[3];
+    Space space, remembered; // `remap` maps from the second to the first
+    double volume;           // before the last change that `volume` makes up for
+    int last_axis, volume_axis;
+} BoxChange;
+
+static void set_length(Space *space, int axis, double length) {
+    double middle = 0.5 * (space->lo[axis] + space->hi[axis]);
+    space->lo[axis] = middle - 0.5 * length;
+    space->hi[axis] = middle + 0.5 * length;
+}
+
+static double product_of_lengths(const Space *space) {
+    return space_length(space, 0) * space_length(space, 1) * space_length(space, 2);
+}
+
+// A second `volume` shares the change with the first, so that their two axes keep their ratio.
+static Status keep_volume(BoxChange *change, int axis, Origin origin) {
+    Space *space = &change->space;
+    if (change->last_axis < 0 || axis == change->last_axis || axis == change->volume_axis)
+        return BAD_INPUT(origin, "change_box: volume must follow final, delta or scale along another axis");
+    if (change->volume_axis < 0) {
+        set_length(space, axis, space_length(space, axis) * change->volume / product_of_lengths(space));
+        change->volume_axis = axis;
+        return MOTE_OK;
+    }
+    int other = change->volume_axis;
+    double area = change->volume / space_length(space, change->last_axis);
+    double ratio = space_length(&change->remembered, axis) / space_length(&change->remembered, other);
+    set_length(space, axis, sqrt(area * ratio));
+    set_length(space, other, sqrt(area / ratio));
+    return MOTE_OK;
+}
+
+static Status change_axis(BoxChange *change, int axis, Words *words) {
+    enum { FINAL, DELTA, SCALE, VOLUME };
+    Space *space = &change->space;
+    int style = 0;
+    if (axis >= space->dimensions)
+        return BAD_INPUT(words->origin, "change_box: z cannot change in two dimensions");
+    TRY(words_choice(words, "a change", "final delta scale volume", &style));
+    if (style == VOLUME) return keep_volume(change, axis, words->origin);
+    change->volume = product_of_lengths(space);
+    change->last_axis = axis;
+    change->volume_axis = -1;
+    double lo = 0, hi = 0;
+    if (style == SCALE) {
+        TRY(words_positive(words, "the factor", &hi));
+        set_length(space, axis, hi * space_length(space, axis));
+        return MOTE_OK;
+    }
+    TRY(words_number(words, "the lower face", &lo));
+    TRY(words_number(words, "the upper face", &hi));
+    space->lo[axis] = (style == DELTA ? space->lo[axis] : 0) + lo * change->unit[axis];
+    space->hi[axis] = (style == DELTA ? space->hi[axis] : 0) + hi * change->unit[axis];
+    if (space->lo[axis] < space->hi[axis]) return MOTE_OK;
+    return BAD_INPUT(words->origin, "change_box: the box would have no length in %c", "xyz"[axis]);
+}
+
+static Status apply_change(BoxChange *change, Words *words) {
+    enum { BOUNDARY = 3, REMAP, SET, ORTHO };
+    int keyword = 0;
+    TRY(words_choice(words, "a change", "x y z boundary remap set ortho", &keyword));
+    if (keyword < BOUNDARY) return change_axis(change, keyword, words);
+    if (keyword == BOUNDARY) return take_boundaries(words, &change->space);
+    if (keyword == REMAP)
+        TRY(remap_atoms(change->md, change->group_bit, &change->remembered, &change->space));
+    if (keyword != ORTHO) change->remembered = change->space;
+    return MOTE_OK;
+}
+
+Status command_change_box(Script *script, Words *words) {
+    Md *md = script->md;
+    BoxChange change = {.md = md, .space = md->space, .remembered = md->space, .last_axis = -1};
+    TRY(take_group(script, words, &change.group_bit));
+    Words changes = *words;
+    while (words_left(words) > 0 && strcmp(words_peek(words), "units") != 0) words->taken++;
+    changes.count = words->taken;
+    TRY(take_last_units(script, words, change.unit));
+    do {
+        TRY(apply_change(&change, &changes));
+    } while (words_left(&changes) > 0);
+    TRY(forget_images(md, &change.space, words->origin));
+    TRY(md_set_space(md, change.space, words->origin));
+    TRY(settle_atoms(md, words->origin));
+    report_box("Changed to", &md->space);
+    return MOTE_OK;
+}
+
+Status command_replicate(Script *script, Words *words) {
+    Md *md = script->md;
+    int copies[3];
+    for (int axis = 0; axis < 3; axis++)
+        TRY(words_int(words, "a number of copies", 1, INT32_MAX, &copies[axis]));
+    words_accept(words, "bbox"); // it only tunes LAMMPS
+    TRY(words_end(words));
+    if (md->space.dimensions == 2 && copies[2] != 1)
+        return BAD_INPUT(words->origin, "replicate: z cannot be replicated in two dimensions");
+    for (int axis = 0; axis < 3; axis++)
+        if (copies[axis] > 1 && !space_is_periodic(&md->space, axis))
+            message_warn(words->origin, "replicate: the box is not periodic in %c", "xyz"[axis]);
+    TRY(replicate_atoms(md, copies, words->origin));
+    report_box("Replicated to", &md->space);
+    message_send(MOTE_MESSAGE_OUTPUT, "  %" PRId64 " atoms", md->atom_count);
+    return MOTE_OK;
+}

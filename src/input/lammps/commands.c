@@ -1,0 +1,136 @@
+#include "input/lammps/commands.h"
+
+#include "base/suggest.h"
+#include "md/compute/compute.h"
+#include "md/fix/fix.h"
+#include "md/minimize/minimize.h"
+#include "md/output/dump.h"
+#include "md/output/thermo.h"
+#include "md/pair/commands.h"
+
+#include <string.h>
+
+static Status check_fix(const char *name, Origin origin) {
+    return fix_find_style(name, origin, &(const FixStyle *){NULL});
+}
+
+static Status check_compute(const char *name, Origin origin) {
+    return compute_find_style(name, origin, &(const ComputeStyle *){NULL});
+}
+
+static const Command commands[] = {
+    {"variable", command_variable, .style_word = 2, .styles = VARIABLE_STYLES},
+    {"if", .script = command_if},
+    {"jump", .script = command_jump},
+    {"label", .script = command_label},
+    {"next", .script = command_next},
+    {"include", .script = command_include},
+    {"print", .script = command_print},
+    {"log", .script = command_log},
+    {"echo", .script = command_echo},
+    {"clear", .script = command_clear},
+    {"quit", .script = command_quit},
+
+    {"units", command_units, .time = BEFORE_BOX, .style_word = 1, .styles = UNIT_STYLES},
+    {"dimension", command_dimension, .time = BEFORE_BOX},
+    {"boundary", command_boundary, .time = BEFORE_BOX},
+    {"atom_style", command_tuning, .time = BEFORE_BOX, .style_word = 1, .styles = "atomic"},
+    {"lattice", command_lattice, .style_word = 1, .styles = LATTICE_STYLES},
+    {"region", command_region, .style_word = 2, .styles = REGION_STYLES},
+    {"create_box", command_create_box, .time = BEFORE_BOX},
+    {"change_box", command_change_box, .time = AFTER_BOX},
+    {"replicate", command_replicate, .time = AFTER_BOX},
+    {"read_data", .script = command_read_data},
+    {"write_data", command_write_data, .time = AFTER_BOX},
+    {"create_atoms", command_create_atoms, .time = AFTER_BOX, .style_word = 2, .styles = CREATE_ATOMS_STYLES},
+    {"delete_atoms", command_delete_atoms, .time = AFTER_BOX, .style_word = 1, .styles = DELETE_ATOMS_STYLES},
+    {"displace_atoms", command_displace_atoms, .time = AFTER_BOX, .style_word = 2,
+     .styles = DISPLACE_ATOMS_STYLES},
+    {"group", command_group, .time = AFTER_BOX, .style_word = 2, .styles = GROUP_STYLES},
+    {"set", command_set, .time = AFTER_BOX, .style_word = 1, .styles = SET_STYLES},
+    {"mass", command_mass, .time = AFTER_BOX},
+    {"velocity", command_velocity, .time = AFTER_BOX, .style_word = 2, .styles = VELOCITY_STYLES},
+
+    {"pair_style", .engine = md_set_pair_style, .style_word = 1, .check_style = pair_check_style},
+    {"pair_coeff", .engine = md_set_pair_coeff, .time = AFTER_BOX},
+    {"pair_modify", .engine = md_modify_pair},
+    {"neighbor", .engine = md_set_neighbor},
+    {"neigh_modify", .engine = md_modify_neighbor},
+    {"fix", .engine = md_add_fix, .time = AFTER_BOX, .style_word = 3, .check_style = check_fix},
+    {"fix_modify", .engine = md_modify_fix},
+    {"unfix", .engine = md_remove_fix},
+    {"compute", .engine = md_add_compute, .time = AFTER_BOX, .style_word = 3, .check_style = check_compute},
+    {"compute_modify", .engine = md_modify_compute},
+    {"uncompute", .engine = md_remove_compute},
+    {"thermo", .engine = md_set_thermo},
+    {"thermo_style", .engine = md_set_thermo_style, .style_word = 1, .styles = "one multi custom"},
+    {"thermo_modify", .engine = md_modify_thermo},
+    {"dump", .engine = md_add_dump, .time = AFTER_BOX, .style_word = 3, .check_style = dump_check_style},
+    {"dump_modify", .engine = md_modify_dump},
+    {"undump", .engine = md_remove_dump},
+    {"write_dump", .engine = md_write_dump, .time = AFTER_BOX, .style_word = 2,
+     .check_style = dump_check_style},
+
+    {"timestep", .script = command_timestep},
+    {"reset_timestep", .script = command_reset_timestep},
+    {"run", command_run_steps, .time = AFTER_BOX},
+    {"minimize", command_minimize, .time = AFTER_BOX},
+    {"min_style", .engine = md_set_minimize_style, .style_word = 1, .check_style = minimize_check_style},
+    {"min_modify", .engine = md_modify_minimize},
+
+    // These only tune LAMMPS, or name what Mote always does.
+    {"suffix", .script = command_tuning},
+    {"package", .script = command_tuning},
+    {"newton", .script = command_tuning},
+    {"processors", .script = command_tuning},
+    {"comm_style", .script = command_tuning},
+    {"comm_modify", .script = command_tuning},
+    {"atom_modify", .script = command_atom_modify},
+    {"run_style", command_tuning, .style_word = 1, .styles = "verlet"},
+    {"bond_style", command_tuning, .style_word = 1, .styles = "none"},
+    {"angle_style", command_tuning, .style_word = 1, .styles = "none"},
+    {"dihedral_style", command_tuning, .style_word = 1, .styles = "none"},
+    {"improper_style", command_tuning, .style_word = 1, .styles = "none"},
+    {"kspace_style", command_tuning, .style_word = 1, .styles = "none"},
+};
+
+// LAMMPS's other commands, so that they are not taken for mistyped ones.
+static const char unsupported[] =
+    "angle_coeff angle_write balance bond_coeff bond_write box create_bonds delete_bonds dielectric "
+    "dihedral_coeff dihedral_write dynamical_matrix fitpod geturl group2ndx hyper improper_coeff info kim "
+    "kspace_modify labelmap mdi molecule ndx2group neb pair_write partition plugin prd python read_dump "
+    "read_restart region2vmd rerun reset_atoms restart shell special_bonds tad temper third_order timer "
+    "write_coeff write_restart";
+
+static Status choose(char *word, const char *command, const char *choices, Origin origin) {
+    Words words = {.origin = origin, .command = command, .list = &word, .count = 1};
+    return words_choice(&words, "a style", choices, &(int){0});
+}
+
+static Status refuse_command(char *name, Origin origin) {
+    if (choose(name, name, unsupported, origin) == MOTE_OK)
+        return BAD_INPUT(origin, "the command %s is not supported", name);
+    Suggestion nearest = suggestion_for(name);
+    for (int i = 0; i < COUNT_OF(commands); i++) suggestion_offer(&nearest, commands[i].name);
+    return BAD_INPUT(origin, "unknown command '%s'%s", name, nearest.hint);
+}
+
+static void cut_suffix(char *style) {
+    static const char *const suffixes[] = {"/gpu", "/intel", "/kk", "/kk/device", "/kk/host", "/omp", "/opt"};
+    size_t length = strlen(style);
+    for (int i = 0; i < COUNT_OF(suffixes); i++)
+        if (length > strlen(suffixes[i]) && strcmp(style + length - strlen(suffixes[i]), suffixes[i]) == 0)
+            style[length - strlen(suffixes[i])] = '\0';
+}
+
+Status command_find(char **words, int count, Origin origin, const Command **command) {
+    const Command *found = commands;
+    while (found < commands + COUNT_OF(commands) && strcmp(found->name, words[0]) != 0) found++;
+    if (found == commands + COUNT_OF(commands)) return refuse_command(words[0], origin);
+    *command = found;
+    if (found->style_word == 0 || found->style_word >= count) return MOTE_OK;
+    char *style = words[found->style_word];
+    cut_suffix(style);
+    return found->styles ? choose(style, found->name, found->styles, origin)
+                         : found->check_style(style, origin);
+}

@@ -1,0 +1,59 @@
+// The commands of a script. commands.c lists them.
+#pragma once
+
+#include "input/lammps/script.h"
+
+typedef enum { AT_ANY_TIME, BEFORE_BOX, AFTER_BOX } CommandTime;
+
+typedef struct {
+    const char *name;
+    // One of these two takes the words after the name. Words that it leaves are refused.
+    Status (*script)(Script *script, Words *words);
+    Status (*engine)(Md *md, Words *words);
+    CommandTime time;
+    // The place of its style among the words, counted from 1, and one of two ways to check it without a
+    // system.
+    int style_word;
+    Status (*check_style)(const char *name, Origin origin);
+    const char *styles;
+} Command;
+
+// Finds the command that the first word names, and checks its style if the words reach that far. An
+// accelerator's suffix is cut off the style.
+Status command_find(char **words, int count, Origin origin, const Command **command);
+// `text` is as it stands in the script.
+Status command_run(Script *script, const char *text, Origin origin);
+// Ends `mote check` early, because of what the command at `origin` needs.
+void command_stop_check(Script *script, Origin origin, const char *need);
+
+// Reports what is not supported in a script and the files that it names, as far as their text tells, and goes
+// back to its start. A pipe is left alone. `variables` are those of the command line.
+Status scan_script(Device *device, LineReader *lines, const Variables *variables);
+
+// For steps and IDs: formulas hold them exactly.
+static const int64_t MAX_INTEGER = INT64_C(1) << 53;
+
+#define CREATE_ATOMS_STYLES "box region single random"
+#define DELETE_ATOMS_STYLES "group region overlap random"
+#define DISPLACE_ATOMS_STYLES "move ramp random rotate"
+#define GROUP_STYLES "region type id variable union intersect subtract empty clear delete"
+#define REGION_STYLES "block sphere cylinder plane union intersect delete"
+#define SET_STYLES "atom type group region"
+#define UNIT_STYLES "lj metal real si"
+#define VELOCITY_STYLES "create set scale ramp zero"
+
+typedef Status ScriptCommand(Script *script, Words *words);
+
+// flow.c
+ScriptCommand command_if, command_include, command_jump, command_label, command_next, command_quit;
+// settings.c
+ScriptCommand command_variable, command_print, command_log, command_echo, command_clear, command_units,
+    command_dimension, command_boundary, command_mass, command_timestep, command_reset_timestep,
+    command_atom_modify, command_tuning;
+// box.c
+ScriptCommand command_lattice, command_create_box, command_change_box, command_replicate;
+// run.c
+ScriptCommand command_run_steps, command_minimize;
+// One file each.
+ScriptCommand command_region, command_group, command_create_atoms, command_delete_atoms,
+    command_displace_atoms, command_set, command_velocity, command_read_data, command_write_data;

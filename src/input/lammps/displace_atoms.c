@@ -1,0 +1,98 @@
+#include "input/lammps/arguments.h"
+#include "input/lammps/commands.h"
+#include "md/setup/placement.h"
+#include "md/setup/vector.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOVE, RAMP, RANDOM, ROTATE };
+
+typedef struct {
+    int style, seed;
+    double unit[3];
+    AtomValues move[3];
+    Ramp ramp;
+    double reach[3];
+    double pivot[3], axis[3], degrees;
+} Displacement;
+
+static Status read_rotation(const Md *md, Words *words, Displacement *how) {
+    TRY(take_vector(words, "the point", how->pivot));
+    TRY(take_vector(words, "the axis", how->axis));
+    TRY(words_number(words, "the angle", &how->degrees));
+    double length = sqrt(vector_dot(how->axis, how->axis));
+    if (length == 0) return BAD_INPUT(words->origin, "displace_atoms: the axis is zero");
+    if (md->space.dimensions == 2 && (how->axis[0] != 0 || how->axis[1] != 0))
+        return BAD_INPUT(words->origin, "displace_atoms: in two dimensions the axis must be z");
+    for (int axis = 0; axis < 3; axis++) how->axis[axis] /= length;
+    return MOTE_OK;
+}
+
+static Status read_displacement(Script *script, Words *words, Displacement *how) {
+    TRY(words_choice(words, "a style", DISPLACE_ATOMS_STYLES, &how->style));
+    for (int axis = 0; how->style == MOVE && axis < 3; axis++)
+        TRY(take_atom_values(script, words, "a displacement", &how->move[axis]));
+    if (how->style == RAMP)
+        TRY(take_ramp(words, script->md->space.dimensions == 2 ? "x y" : "x y z", &how->ramp));
+    if (how->style == ROTATE) TRY(read_rotation(script->md, words, how));
+    if (how->style == RANDOM) {
+        TRY(take_vector(words, "a displacement", how->reach));
+        TRY(take_seed(words, PARK_MILLER_MAX_SEED, &how->seed));
+    }
+    return take_last_units(script, words, how->unit);
+}
+
+// Rodrigues's formula, on the unwrapped position.
+static void rotate(const Space *space, const Displacement *how, HostAtom *atom) {
+    double arm[3], sideways[3], angle = M_PI * how->degrees / 180;
+    for (int axis = 0; axis < 3; axis++)
+        arm[axis] = host_atom_unwrapped(space, atom, axis) - how->unit[axis] * how->pivot[axis];
+    double along = vector_dot(arm, how->axis);
+    vector_cross(how->axis, arm, sideways);
+    for (int axis = 0; axis < space->dimensions; axis++) {
+        double foot = along * how->axis[axis];
+        atom->position[axis] = how->unit[axis] * how->pivot[axis] + foot +
+                               ((arm[axis] - foot) * cos(angle) + sideways[axis] * sin(angle));
+        atom->image[axis] = 0;
+    }
+}
+
+static void displace(const Space *space, const Displacement *how, HostAtom *atom, int64_t index) {
+    if (how->style == ROTATE) {
+        rotate(space, how, atom);
+    } else if (how->style == RAMP) {
+        atom->position[how->ramp.component] += ramp_value(&how->ramp, how->unit, atom->position);
+    } else if (how->style == RANDOM) {
+        ParkMiller generator = park_miller_at(how->seed, atom->position);
+        for (int axis = 0; axis < space->dimensions; axis++)
+            atom->position[axis] +=
+                how->unit[axis] * how->reach[axis] * 2 * (park_miller_uniform(&generator) - 0.5);
+    } else {
+        for (int axis = 0; axis < 3; axis++)
+            atom->position[axis] += how->unit[axis] * atom_value(&how->move[axis], index);
+    }
+}
+
+static Status read_and_displace(Script *script, Words *words, Displacement *how) {
+    Md *md = script->md;
+    uint32_t group_bit = 0;
+    HostAtoms *atoms = NULL;
+    TRY(take_group(script, words, &group_bit));
+    TRY(read_displacement(script, words, how));
+    TRY(md_edit_atoms(md, &atoms));
+    for (int64_t i = 0; i < atoms->count; i++) {
+        if (!(atoms->list[i].groups & group_bit)) continue;
+        if (md->space.dimensions == 2 && atom_value(&how->move[2], i) != 0)
+            return BAD_INPUT(words->origin, "displace_atoms: atoms cannot move along z in two dimensions");
+        displace(&md->space, how, &atoms->list[i], i);
+    }
+    return settle_atoms(md, words->origin);
+}
+
+Status command_displace_atoms(Script *script, Words *words) {
+    Displacement how = {0};
+    Status status = read_and_displace(script, words, &how);
+    for (int axis = 0; axis < 3; axis++) free(how.move[axis].list);
+    return status;
+}

@@ -1,0 +1,148 @@
+#include "base/memory.h"
+#include "input/lammps/parser.h"
+#include "md/host_atoms.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static Status evaluate(Parser parser, const char *text, Origin origin, double *value) {
+    Status status = parser_push_text(&parser, text, origin);
+    if (status == MOTE_OK) formula_pop_number(&parser.builder, value);
+    formula_release(&parser.builder.formula);
+    return status;
+}
+
+Status script_evaluate(Script *script, const char *formula, Origin origin, double *value) {
+    return evaluate((Parser){.script = script}, formula, origin, value);
+}
+
+Status condition_test(Script *script, const char *text, Origin origin, bool *holds) {
+    double value = 0;
+    TRY(evaluate((Parser){.script = script, .is_condition = true}, text, origin, &value));
+    *holds = value != 0;
+    return MOTE_OK;
+}
+
+static Status begin_use(Variable *variable) {
+    if (variable->in_use) return BAD_INPUT(variable->origin, "variable %s depends on itself", variable->name);
+    variable->in_use = true;
+    return MOTE_OK;
+}
+
+Status variable_text(Script *script, const char *name, Origin origin, char **text) {
+    Variable *variable = NULL;
+    TRY(variables_require(&script->variables, name, origin, &variable));
+    if (variable->style == VARIABLE_LOOP)
+        return text_format(text, "%0*" PRId64, variable->width, variable->position);
+    const char *first = variable->texts[variable->position];
+    if (variable->style == VARIABLE_INDEX || variable->style == VARIABLE_STRING)
+        return text_copy(text, first);
+    if (variable->style == VARIABLE_GETENV) {
+        const char *value = getenv(first);
+        return text_copy(text, value ? value : "");
+    }
+    double number = 0;
+    if (variable->style != VARIABLE_FORMAT) {
+        TRY(variable_number(script, name, origin, &number));
+        return text_format(text, "%.15g", number);
+    }
+    TRY(begin_use(variable));
+    Status status = variable_number(script, first, variable->origin, &number);
+    variable->in_use = false;
+    return status == MOTE_OK ? text_format(text, variable->texts[1], number) : status;
+}
+
+static Status number_from_text(Script *script, const char *name, Origin origin, double *number) {
+    char *text = NULL;
+    TRY(variable_text(script, name, origin, &text));
+    Status status = MOTE_OK;
+    if (!text_to_number(text + strspn(text, " "), number))
+        status = BAD_INPUT(origin, "variable %s is '%s', which is not a number", name, text);
+    free(text);
+    return status;
+}
+
+Status variable_number(Script *script, const char *name, Origin origin, double *number) {
+    Variable *variable = NULL;
+    TRY(variables_require(&script->variables, name, origin, &variable));
+    if (variable->style == VARIABLE_ATOM)
+        return BAD_INPUT(origin, "variable %s has a value for each atom, and one number is needed here",
+                         name);
+    if (variable->style != VARIABLE_EQUAL) return number_from_text(script, name, origin, number);
+    TRY(begin_use(variable));
+    Status status = script_evaluate(script, variable->texts[0], variable->origin, number);
+    variable->in_use = false;
+    return status;
+}
+
+Status parser_push_variable(Parser *parser, const char *name) {
+    Variable *variable = NULL;
+    TRY(variables_require(&parser->script->variables, name, parser->builder.origin, &variable));
+    if (variable->style == VARIABLE_ATOM && parser->per_atom) {
+        TRY(begin_use(variable));
+        Status status = parser_push_text(parser, variable->texts[0], variable->origin);
+        variable->in_use = false;
+        return status;
+    }
+    // Through its text of 15 digits, as in LAMMPS: the last bits decide positions, and so seeds.
+    double number = 0;
+    TRY(number_from_text(parser->script, name, parser->builder.origin, &number));
+    return formula_push_number(&parser->builder, number);
+}
+
+// Within a run, a step's random numbers do not depend on how often they are asked for.
+static AtomFormula new_atom_formula(Script *script) {
+    const uint64_t between_runs = UINT64_C(1) << 63;
+    uint64_t round =
+        script->md->running ? (uint64_t)script->md->step : between_runs + script->per_atom_evaluations++;
+    return (AtomFormula){.random_round = round};
+}
+
+Status formula_reduce(Script *script, const char *text, Origin origin, AtomSelection selection,
+                      AtomTotals *totals) {
+    script->has_read_system = true;
+    AtomFormula formula = new_atom_formula(script);
+    Parser parser = {.script = script, .per_atom = &formula};
+    Status status = parser_push_text(&parser, text, origin);
+    formula.code = parser.builder.formula;
+    if (status == MOTE_OK)
+        status = atom_formula_reduce(&script->evaluator, script->md, &formula, selection, origin, totals);
+    formula_release(&formula.code);
+    return status;
+}
+
+Status variable_per_atom(Script *script, const char *name, Origin origin, double *values) {
+    Variable *variable = NULL;
+    TRY(variables_require(&script->variables, name, origin, &variable));
+    AtomFormula formula = new_atom_formula(script);
+    Parser parser = {.script = script, .text = name, .builder.origin = origin, .per_atom = &formula};
+    Status status = parser_push_variable(&parser, name);
+    formula.code = parser.builder.formula;
+    if (status == MOTE_OK)
+        status = atom_formula_fill(&script->evaluator, script->md, &formula, variable->origin, values);
+    formula_release(&formula.code);
+    return status;
+}
+
+static Status fetch_in_host_order(Md *md, const double *on_device, double *by_row, double **values) {
+    const HostAtoms *atoms = NULL;
+    TRY(md_check_faults(md));
+    TRY(queue_download(md_queue(md), by_row, on_device, (size_t)md->atom_count * sizeof(double)));
+    TRY(md_read_atoms(md, &atoms));
+    TRY(ALLOCATE(*values, (size_t)atoms->count));
+    for (int64_t i = 0; i < atoms->count; i++) (*values)[i] = by_row[atoms->list[i].device_row - 1];
+    return MOTE_OK;
+}
+
+Status variable_per_host_atom(Script *script, const char *name, Origin origin, double **values) {
+    size_t count = (size_t)script->md->atom_count;
+    Buffer buffer = {0};
+    double *by_row = NULL;
+    TRY(ALLOCATE(by_row, count));
+    Status status = buffer_reserve(&buffer, script->device, count * sizeof(double), "an atom-style variable");
+    if (status == MOTE_OK) status = variable_per_atom(script, name, origin, buffer.data);
+    if (status == MOTE_OK) status = fetch_in_host_order(script->md, buffer.data, by_row, values);
+    buffer_release(&buffer);
+    free(by_row);
+    return status;
+}

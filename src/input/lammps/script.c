@@ -1,0 +1,79 @@
+#include "input/lammps/script.h"
+
+#include "base/memory.h"
+#include "input/lammps/expression.h"
+#include "input/lammps/regions.h"
+#include "md/output/thermo.h"
+
+#include <string.h>
+
+static Status variable_kind(void *context, const char *name, Origin origin, VariableKind *kind) {
+    Script *script = context;
+    Variable *variable = NULL;
+    TRY(variables_require(&script->variables, name, origin, &variable));
+    *kind = variable->style == VARIABLE_ATOM ? VARIABLE_IS_PER_ATOM : VARIABLE_IS_NUMBER;
+    return MOTE_OK;
+}
+
+static Status number_of(void *context, const char *name, Origin origin, double *number) {
+    return variable_number(context, name, origin, number);
+}
+
+static Status values_of(void *context, const char *name, Origin origin, double *values) {
+    return variable_per_atom(context, name, origin, values);
+}
+
+static Status region_of(void *context, const char *name, Origin origin, Region *region) {
+    return region_on_device(context, name, origin, region);
+}
+
+static Status substitute(void *context, const char *text, Origin origin, char **result) {
+    return script_substitute(context, text, origin, result);
+}
+
+static void release_system(Script *script) {
+    if (script->md) md_destroy(script->md);
+    script->md = NULL;
+    regions_release(script);
+}
+
+Status script_clear(Script *script) {
+    bool checking = script->md && script_is_checking(script);
+    release_system(script);
+    script->lattice = lattice_none();
+    TRY(md_create(script->device, &script->md));
+    script->md->writes_no_files = checking;
+    script->md->names = (Names){script, variable_kind, number_of, values_of, region_of, substitute};
+    return thermo_create(script->md);
+}
+
+Status script_keep_name(Script *script, const char *name, const char **kept) {
+    int index = 0;
+    while (index < script->file_name_count && strcmp(script->file_names[index], name) != 0) index++;
+    if (index == script->file_name_count) {
+        TRY(RESIZE(script->file_names, (size_t)index + 1));
+        TRY(text_copy(&script->file_names[index], name));
+        script->file_name_count++;
+    }
+    *kept = script->file_names[index];
+    return MOTE_OK;
+}
+
+Status script_create(Device *device, Script **script) {
+    *script = NULL;
+    TRY(ALLOCATE(*script, 1));
+    (*script)->device = device;
+    (*script)->log.echoes_to_file = true;
+    return script_clear(*script);
+}
+
+void script_destroy(Script *script) {
+    if (!script) return;
+    release_system(script);
+    atom_evaluator_release(&script->evaluator);
+    variables_release(&script->variables);
+    log_release(&script->log);
+    for (int i = 0; i < script->file_name_count; i++) free(script->file_names[i]);
+    free(script->file_names);
+    free(script);
+}
