@@ -9,11 +9,10 @@ ITEM_KERNEL(plan_tiles, PagingArgs) {
     Tile *tile = &args->view.tiles[item];
     TiledTotals *totals = args->view.totals;
     int64_t next_count = tile->count - tile->leaving + tile->arriving;
-    // A shrinking tile also moves its last particles down, but no more of them than it shrinks by.
-    int64_t transit_rows = max_int(tile->leaving, tile->arriving);
+    if (tile->arriving > 0) tile->first_transit = atomic_add_64(&totals->transit_rows, tile->arriving);
+    if (tile->leaving > 0) atomic_add_64(&totals->changed_tiles, 1);
     tile->next_count = (int32_t)next_count;
-    tile->arriving = tile->leaving = tile->transit_count = tile->hole_count = 0;
-    if (transit_rows > 0) tile->first_transit = atomic_add_64(&totals->transit_rows, transit_rows);
+    tile->arriving = tile->leaving = tile->transit_count = 0;
     if (next_count == 0) return;
     tile->next_first_page = (int32_t)atomic_add_64(&totals->pages, pages_for(next_count));
     atomic_add_64(&totals->particles, next_count);
@@ -53,10 +52,7 @@ ITEM_KERNEL(take_needed_pages, PagingArgs) {
 GROUP_KERNEL(settle_arrivals, TiledView) {
     const Tile tile = args->tiles[group];
     for (int arrival = team.rank; arrival < tile.transit_count; arrival += team.size) {
-        int64_t transit_row = tile.first_transit + arrival;
-        int slot =
-            arrival < tile.hole_count ? args->holes[transit_row] : tile.count - tile.transit_count + arrival;
-        columns_copy_row(&args->columns, tiled_row(args->directory + tile.first_page, slot), &args->transit,
-                         transit_row);
+        int64_t row = tiled_row(args->directory + tile.first_page, tile.count - tile.transit_count + arrival);
+        columns_copy_row(&args->columns, row, &args->transit, tile.first_transit + arrival);
     }
 }

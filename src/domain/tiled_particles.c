@@ -19,11 +19,6 @@ void tiled_release(TiledParticles *store) {
     for (int i = 0; i < COUNT_OF(buffers); i++) buffer_release(buffers[i]);
 }
 
-// A transit row, and the hole that goes with it.
-static size_t transit_row_size(const TiledParticles *store) {
-    return table_row_size(&store->table) + sizeof(int32_t);
-}
-
 TiledView tiled_view(const TiledParticles *store) {
     TiledView view = {.block = *store->block,
                       .tiles = store->tiles.data,
@@ -32,13 +27,12 @@ TiledView tiled_view(const TiledParticles *store) {
                       .columns = table_columns(&store->table, CARRIED_BY_MIGRATION)};
     char *next = store->transit->buffer.data;
     if (!next) return view;
-    size_t rows = store->transit->buffer.size / transit_row_size(store) / PAGE_ROWS * PAGE_ROWS;
+    size_t rows = store->transit->buffer.size / table_row_size(&store->table) / PAGE_ROWS * PAGE_ROWS;
     view.transit = view.columns;
     for (int column = 0; column < view.columns.count; column++) {
         view.transit.data[column] = next;
         next += rows * (column < view.columns.narrow_count ? sizeof(NarrowValue) : sizeof(WideValue));
     }
-    view.holes = (int32_t *)next;
     return view;
 }
 
@@ -78,7 +72,7 @@ static int64_t transit_rows_to_hold(int64_t rows) {
 
 double tiled_transit_memory(const TiledParticles *store, double share) {
     int64_t rows = transit_rows_to_hold((int64_t)(share * (double)store->totals.particles));
-    return (double)rows * (double)transit_row_size(store);
+    return (double)rows * (double)table_row_size(&store->table);
 }
 
 static Status grow_pool(TiledParticles *store, Queue *queue) {
@@ -96,10 +90,11 @@ static Status grow_pool(TiledParticles *store, Queue *queue) {
 static Status grow_transit(TiledParticles *store, Queue *queue) {
     Buffer *buffer = &store->transit->buffer;
     int64_t rows = store->totals.transit_rows;
-    if ((size_t)(divide_up(rows, PAGE_ROWS) * PAGE_ROWS) * transit_row_size(store) <= buffer->size)
+    if ((size_t)(divide_up(rows, PAGE_ROWS) * PAGE_ROWS) * table_row_size(&store->table) <= buffer->size)
         return MOTE_OK;
     buffer_release(buffer); // it is empty, so it need not be held twice
-    return buffer_reserve(buffer, queue->device, (size_t)transit_rows_to_hold(rows) * transit_row_size(store),
+    return buffer_reserve(buffer, queue->device,
+                          (size_t)transit_rows_to_hold(rows) * table_row_size(&store->table),
                           "particles that change tile");
 }
 
@@ -127,7 +122,7 @@ static Status plan(void *store, Queue *queue) {
 
 static Status migrate(void *subject, Queue *queue) {
     TiledParticles *store = subject;
-    if (store->totals.transit_rows == 0)
+    if (store->totals.changed_tiles == 0)
         return queue_zero(queue, store->device_totals.data, sizeof(TiledTotals));
     TRY(hand_over_pages(store, queue));
     TiledView view = tiled_view(store);

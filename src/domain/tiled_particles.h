@@ -3,8 +3,10 @@
 // Particles change tile in place:
 //   1. a kernel announces how many will go where (tiled_announce);
 //   2. tiled_plan sizes the pool and the transit rows, so nothing can overflow;
-//   3. a kernel copies those that leave to the transit rows, and lists the holes (tiled_depart);
-//   4. tiled_migrate hands pages from tile to tile, and puts the arrivals into the holes and after them.
+//   3. a kernel copies those that leave to the transit rows (tiled_depart), and fills each gap from the end
+//   of
+//      the tile while the rows are in the cache (tiled_fill_gap);
+//   4. tiled_migrate hands pages from tile to tile, and appends the arrivals.
 // New particles are announced, counted (tiled_count), given room (tiled_make_room) and written
 // (tiled_new_row).
 #pragma once

@@ -18,12 +18,12 @@ typedef struct {
 
     // Set by the plan.
     int32_t next_count, next_first_page;
-    int64_t first_transit; // its range of the transit rows and of the holes
-    int32_t transit_count, hole_count;
+    int64_t first_transit; // the transit rows of its arrivals
+    int32_t transit_count;
 } Tile;
 
 typedef struct {
-    int64_t particles, pages, transit_rows, occupied_tiles;
+    int64_t particles, pages, transit_rows, changed_tiles, occupied_tiles;
     int64_t overfull_tile; // the largest count above TILE_CAPACITY, or 0
     int64_t pages_freed, pages_taken;
     int64_t faults; // counted by the physics, and brought to the host along with the rest
@@ -35,7 +35,6 @@ typedef struct {
     const int32_t *directory; // each tile's pages, in the order of its slots
     TiledTotals *totals;
     Columns columns, transit;
-    int32_t *holes;
 } TiledView;
 
 INLINE int64_t tiled_row(const int32_t *pages, int slot) {
@@ -68,16 +67,17 @@ INLINE void tiled_announce(const TiledView *view, int64_t from, int64_t to, int6
     if (to != NO_TILE) atomic_add_64(&view->tiles[to].arriving, count);
 }
 
-// Takes a particle out of its slot, as announced. One that stays, but whose slot is not below the tile's
-// next_count, departs for its own tile.
-INLINE void tiled_depart(const TiledView *view, int64_t from, int slot, int64_t row, int64_t to) {
-    Tile *source = &view->tiles[from];
-    if (slot < source->next_count)
-        view->holes[source->first_transit + atomic_add_32(&source->hole_count, 1)] = slot;
+// Copies a particle on its way to another tile, as announced. The caller closes the gap that it leaves.
+INLINE void tiled_depart(const TiledView *view, int64_t row, int64_t to) {
     if (to == NO_TILE) return;
     Tile *target = &view->tiles[to];
-    columns_copy_row(&view->transit, target->first_transit + atomic_add_32(&target->transit_count, 1),
-                     &view->columns, row);
+    const int64_t transit_row = target->first_transit + atomic_add_32(&target->transit_count, 1);
+    columns_copy_row(&view->transit, transit_row, &view->columns, row);
+}
+
+// Moves a particle within its tile.
+INLINE void tiled_fill_gap(const TiledView *view, const int32_t *pages, int gap, int from) {
+    columns_copy_row(&view->columns, tiled_row(pages, gap), &view->columns, tiled_row(pages, from));
 }
 
 // The row for one of the new particles that tiled_make_room has made room for.

@@ -62,7 +62,7 @@ typedef struct {
     const double *position[3]; // 0 along a missing axis
     const double *momentum[3];
     const double *weight;
-    const double *fields[6]; // E and B at the particle, with the external ones
+    const double *fields[6]; // the grid's E and B at the particle, without the external ones
 } ParticleBatch;
 
 typedef Status ParticleVisitor(const ParticleBatch *batch, void *context);

@@ -162,10 +162,11 @@ static bool step_particle(Reference *reference, TestParticle *particle) {
     double impulse[6], velocity[3], middle[3], end[3];
     for (int c = 0; c < 6; c++) {
         Cloud cloud = cloud_of(reference, x, x, c, setup->galerkin);
-        particle->fields[c] = visit_cloud(reference, &cloud, c, 0) +
-                              formula_evaluate(setup->external_fields.components[c], variables);
-        impulse[c] = particle->fields[c] * setup->species->charge * setup->time_step /
-                     (2 * setup->species->mass) / (c < 3 ? SPEED_OF_LIGHT : 1);
+        particle->fields[c] = visit_cloud(reference, &cloud, c, 0);
+        double field =
+            particle->fields[c] + formula_evaluate(setup->external_fields.components[c], variables);
+        impulse[c] = field * setup->species->charge * setup->time_step / (2 * setup->species->mass) /
+                     (c < 3 ? SPEED_OF_LIGHT : 1);
     }
     push(setup->pusher, particle->momentum, impulse, impulse + 3);
     double density = setup->species->charge * particle->weight;

@@ -75,7 +75,6 @@ static void constant_acceleration(void **state) {
         TestParticle end = fly(MOTE_DOUBLE, pusher, dt, 100, (double[]){0, 0, 0}, ex, 0);
         assert_close(end.momentum[0], 3, 1e-13);
         assert_close(end.position[0] / (rest_field * SPEED_OF_LIGHT / ex * (sqrt(10) - 1)), 1, 1e-4);
-        assert_close(end.fields[0] / ex, 1, 1e-14);
     }
 }
 

@@ -41,12 +41,15 @@ KERNEL_INLINE void gather_from_mesh(real fields[6], const SpeciesView *species, 
             first.at[axis] = frame->cells.lo[axis] + (int)shape.first[axis][yee_is_staggered(c, axis)];
         fields[c] =
             gather_component(field_values(forces, c) + mesh_index(&forces->electric, first),
-                             forces->electric.stride, &shape, c, dims, species->order, forces->galerkin) +
-            (real)forces->constants[c];
+                             forces->electric.stride, &shape, c, dims, species->order, forces->galerkin);
     }
-    if (!forces->has_formulas) return;
-    const ExternalFields external = external_formula_fields(species, forces, frame->index, row);
-    for (int c = 0; c < 6; c++) fields[c] += external.components[c];
+}
+
+KERNEL_INLINE void add_external_fields(real fields[6], const SpeciesView *species, const Forces *forces,
+                                       ParticleKey key) {
+    ExternalFields external = {{0}};
+    if (forces->has_formulas) external = external_formula_fields(species, forces, key.tile, key.row);
+    for (int c = 0; c < 6; c++) fields[c] += (real)forces->constants[c] + external.components[c];
 }
 
 ITEM_KERNEL(read_out_particles, ReadoutArgs) {
@@ -57,16 +60,18 @@ ITEM_KERNEL(read_out_particles, ReadoutArgs) {
     real fields[6];
     position_in_space(species, &frame, key.row, position);
     gather_from_mesh(fields, species, &args->forces, &frame, key.row);
+    double *values = args->values + item;
+    for (int c = 0; c < 6; c++)
+        values[(COLUMN_FIELDS + c) * args->count] = fields[c] / args->forces.inverse_units[c];
+
+    add_external_fields(fields, species, &args->forces, key);
     Triple u = {
         {species->momentum[0][key.row], species->momentum[1][key.row], species->momentum[2][key.row]}};
     if (args->pushes) u = push_momentum(args->forces.pusher, u, fields, (real)args->forces.strength);
 
-    double *values = args->values + item;
     for (int axis = 0; axis < 3; axis++) {
         values[(COLUMN_POSITION + axis) * args->count] = position[axis];
         values[(COLUMN_MOMENTUM + axis) * args->count] = u.at[axis];
     }
     values[COLUMN_WEIGHT * args->count] = species->weight[key.row];
-    for (int c = 0; c < 6; c++)
-        values[(COLUMN_FIELDS + c) * args->count] = fields[c] / args->forces.inverse_units[c];
 }

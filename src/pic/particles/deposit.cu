@@ -9,11 +9,13 @@ enum {
     MOST_SUMS_PER_THREAD = (3 * 15 * 15 * 15 + THREADS - 1) / THREADS,
 };
 
+// The lists are rings, and their counts only ever grow, so that no barrier is spent on clearing them.
 typedef struct {
     Round round;
     unsigned_fixed heaviest, lightest_inverted; // bits of weights
-    int departure_count;
-    int departures[BATCH]; // slots
+    int leaver_count, gap_count, filler_count;
+    uint16_t leavers[BATCH], gaps[BATCH]; // slots within the batch
+    bool has_left[BATCH];                 // of the slots that the batch's leavers cut off the end of the tile
 } Shared;
 
 // A thread keeps the second words of every THREADS-th sum. They are in local memory, and few tiles ever touch
@@ -26,7 +28,10 @@ typedef struct {
 // Plans the round for the heaviest particles below `limit`.
 KERNEL_INLINE void start_round(Shared *shared, const DepositArgs *args, int64_t tile, const int32_t *pages,
                                int count, fixed limit) {
-    if (threadIdx.x == 0) shared->heaviest = shared->lightest_inverted = shared->departure_count = 0;
+    if (threadIdx.x == 0)
+        shared->heaviest = shared->lightest_inverted = shared->leaver_count = shared->gap_count =
+            shared->filler_count = 0;
+    for (int i = threadIdx.x; i < BATCH; i += THREADS) shared->has_left[i] = false;
     __syncthreads();
     unsigned_fixed heaviest = 0, lightest_inverted = 0;
 #pragma unroll 8
@@ -44,60 +49,70 @@ KERNEL_INLINE void start_round(Shared *shared, const DepositArgs *args, int64_t 
     __syncthreads();
 }
 
+// The nodes from `first` up to `end` along the two axes across a component.
+typedef struct {
+    int first[2], end[2];
+} Span;
+
+KERNEL_INLINE void add_span(AtomicWord *corner, const Footprint prints[3], const real flux[], int first_face,
+                            int end_face, Span span, int c, const PatchLayout *layout) {
+    const int a = (c + 1) % 3, b = (c + 2) % 3;
+    UNROLL
+    for (int j = span.first[1]; j < span.end[1]; j++) {
+        UNROLL
+        for (int i = span.first[0]; i < span.end[0]; i++) {
+            const real weight = transverse_weight(&prints[a], i, &prints[b], j);
+            UNROLL
+            for (int k = first_face; k < end_face; k++)
+                atomicAdd(corner + k * layout->stride[c] + i * layout->stride[a] + j * layout->stride[b],
+                          (AtomicWord)fixed_product(flux[k], weight));
+        }
+    }
+}
+
+// Threads that have nothing for the last entries along an axis stay out of them, which spares bank conflicts.
 KERNEL_INLINE void add_component(fixed *sums, const Footprint prints[3], real amplitude, int c, int dims,
                                  int order) {
     const PatchLayout layout = patch_layout(dims, order);
     const int a = (c + 1) % 3, b = (c + 2) % 3;
-    const int faces = footprint_faces(dims, order, c);
-    const int a_nodes = footprint_nodes(dims, order, a), b_nodes = footprint_nodes(dims, order, b);
+    const int last_face = footprint_faces(dims, order, c) - 1;
+    const int last_a = footprint_nodes(dims, order, a) - 1, last_b = footprint_nodes(dims, order, b) - 1;
     AtomicWord *corner = (AtomicWord *)sums + c * layout.nodes +
                          ((int)prints[c].first_face + layout.margin[c]) * layout.stride[c] +
                          ((int)prints[a].first_node + layout.margin[a]) * layout.stride[a] +
                          ((int)prints[b].first_node + layout.margin[b]) * layout.stride[b];
     real flux[MAX_ORDER + 1];
     UNROLL
-    for (int k = 0; k < faces; k++) flux[k] = amplitude * prints[c].flux[k];
-
-    // Threads that have nothing for the last entries stay out of them, which spares bank conflicts.
+    for (int k = 0; k <= last_face; k++) flux[k] = amplitude * prints[c].flux[k];
     UNROLL
-    for (int j = 0; j < b_nodes; j++) {
-        if (j == b_nodes - 1 && !prints[b].uses_last_node) break;
-        UNROLL
-        for (int i = 0; i < a_nodes; i++) {
-            if (i == a_nodes - 1 && !prints[a].uses_last_node) break;
-            const real weight = transverse_weight(&prints[a], i, &prints[b], j);
-            UNROLL
-            for (int k = 0; k < faces; k++)
-                if (k < faces - 1 || prints[c].uses_last_face)
-                    atomicAdd(corner + k * layout.stride[c] + i * layout.stride[a] + j * layout.stride[b],
-                              (AtomicWord)fixed_product(flux[k], weight));
-        }
+    for (int part = 0; part < 4; part++) {
+        const bool a_end = part & 1, b_end = part & 2;
+        if ((a_end && !prints[a].uses_last_node) || (b_end && !prints[b].uses_last_node)) continue;
+        const Span span = {{a_end ? last_a : 0, b_end ? last_b : 0}, {last_a + a_end, last_b + b_end}};
+        add_span(corner, prints, flux, 0, last_face, span, c, &layout);
+        if (prints[c].uses_last_face)
+            add_span(corner, prints, flux, last_face, last_face + 1, span, c, &layout);
     }
 }
 
-KERNEL_INLINE void deposit_particle(fixed *sums, Shared *shared, const DepositArgs *args,
-                                    const TileFrame *frame, const Particle *particle, real weight, int slot,
-                                    int next_count, int dims, int order) {
+// Leaves the particle at its new position.
+KERNEL_INLINE void deposit_particle(fixed *sums, const Round *round, const DepositArgs *args,
+                                    Particle *particle, real weight, int dims, int order) {
     const SpeciesView *species = &args->species;
     const real courant[3] = {(real)species->courant[0], (real)species->courant[1], (real)species->courant[2]};
     const Motion motion = motion_of(particle->position, particle->momentum, courant, dims);
     const bool moves = args->mode != DEPOSIT_CHARGE;
-    if (moves) {
-        UNROLL
-        for (int axis = 0; axis < 3; axis++)
-            if (axis_is_active(dims, axis)) species->position[axis][particle->row] = motion.end[axis];
-        if (slot >= next_count || direction_of(motion.end, frame->extent, dims) != DIRECTION_STAY)
-            shared->departures[atomicAdd(&shared->departure_count, 1)] = slot;
-    }
     Footprint prints[3];
     UNROLL
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         find_footprint(&prints[axis], args->mode, particle->position, &motion, axis, dims, order);
-    weight *= shared->round.weight_scale;
+        particle->position[axis] = motion.end[axis];
+        if (moves && axis_is_active(dims, axis)) species->position[axis][particle->row] = motion.end[axis];
+    }
+    weight *= round->weight_scale;
     UNROLL
     for (int c = 0; c < 3; c++)
-        if (c == 0 || moves)
-            add_component(sums, prints, weight * shared->round.flux_scale[c], c, dims, order);
+        if (c == 0 || moves) add_component(sums, prints, weight * round->flux_scale[c], c, dims, order);
 }
 
 KERNEL_INLINE void carry_sums(fixed *sums, Carries *carries, int sum_count) {
@@ -114,13 +129,32 @@ KERNEL_INLINE void carry_sums(fixed *sums, Carries *carries, int sum_count) {
     carries->used = true;
 }
 
-// The rows were touched a moment ago, so they come from the cache. They are sent together, with full warps.
-static __device__ __noinline__ void send_departures(const SpeciesView *species, int64_t tile,
-                                                    const int *slots, int count) {
-    const TileFrame frame = tile_frame_at(species, tile);
-    const int32_t *pages = tile_pages(&species->tiled, tile);
-    for (int i = threadIdx.x; i < count; i += THREADS)
-        send_particle(species, &frame, slots[i], tiled_row(pages, slots[i]), species->grid.dims);
+// A batch's leavers are sent together, by full warps, while their rows are in the cache. `sent` left before
+// them, and the tile ends at `end` without them. Gaps below that are listed.
+KERNEL_INLINE void send_leavers(Shared *shared, const SpeciesView *species, const TileFrame *frame,
+                                const int32_t *pages, int batch, int sent, int leaving, int end, int dims) {
+#pragma unroll 1
+    for (int i = threadIdx.x; i < leaving; i += THREADS) {
+        const int slot = batch + shared->leavers[(unsigned)(sent + i) % BATCH];
+        if (slot < end)
+            shared->gaps[(unsigned)atomicAdd(&shared->gap_count, 1) % BATCH] = (uint16_t)(slot - batch);
+        else
+            shared->has_left[slot - end] = true;
+        send_particle(species, frame, tiled_row(pages, slot), dims);
+    }
+}
+
+// The tile is taken from its end, so the particles past `end` have moved already.
+KERNEL_INLINE void fill_gaps(Shared *shared, const TiledView *tiled, const int32_t *pages, int batch,
+                             int leaving, int end) {
+#pragma unroll 1
+    for (int i = THREADS - 1 - threadIdx.x; i < leaving; i += THREADS) {
+        if (!shared->has_left[i])
+            tiled_fill_gap(tiled, pages,
+                           batch + shared->gaps[(unsigned)atomicAdd(&shared->filler_count, 1) % BATCH],
+                           end + i);
+        shared->has_left[i] = false;
+    }
 }
 
 KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, int order) {
@@ -131,7 +165,7 @@ KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, in
     const TileFrame frame = tile_frame(species, box_cell_of_thread(tiles, blockIdx.x), dims);
     const int count = species->tiled.tiles[frame.index].count;
     if (count == 0) return;
-    const int next_count = species->tiled.tiles[frame.index].next_count;
+
     const int32_t *pages = tile_pages(&species->tiled, frame.index);
     const int nodes = patch_layout(dims, order).nodes, sum_count = deposit_components(args->mode) * nodes;
     real *patch = patch_values(&args->patches, frame.index, 0);
@@ -144,28 +178,33 @@ KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, in
         start_round(&shared, args, frame.index, pages, count, limit);
         limit = bits_of(shared.round.lightest);
 
-        Particle next = load_particle(species, pages, min((int)threadIdx.x, count - 1), dims);
+        const bool sends = sends_particles(args, &shared.round);
+
+        int slot = ((count - 1) & -THREADS) + threadIdx.x, sent = 0;
+        Particle next = load_particle(species, pages, min(slot, count - 1), dims);
         real next_weight = species->weight[next.row];
-        for (int batch = 0; batch < count; batch += BATCH) {
-            for (int slot = batch + threadIdx.x; slot < min(batch + BATCH, count); slot += THREADS) {
-                const Particle particle = next;
+        for (int batch = (count - 1) & -BATCH; batch >= 0; batch -= BATCH) {
+            for (; slot >= batch; slot -= THREADS) {
+                Particle particle = next;
                 const real weight = next_weight;
-                if (slot + THREADS < count) {
-                    next = load_particle(species, pages, slot + THREADS, dims);
+                if (slot >= THREADS) {
+                    next = load_particle(species, pages, slot - THREADS, dims);
                     next_weight = species->weight[next.row];
                 }
+                if (slot >= count) continue;
                 if (is_in_round(&shared.round, weight))
-                    deposit_particle(sums, &shared, args, &frame, &particle, weight, slot, next_count, dims,
-                                     order);
+                    deposit_particle(sums, &shared.round, args, &particle, weight, dims, order);
+                if (sends && direction_of(particle.position, frame.extent, dims) != DIRECTION_STAY)
+                    shared.leavers[(unsigned)atomicAdd(&shared.leaver_count, 1) % BATCH] =
+                        (uint16_t)(slot - batch);
             }
             __syncthreads();
-            const int departure_count = shared.departure_count;
-            if (threadIdx.x < departure_count)
-                send_departures(species, frame.index, shared.departures, departure_count);
+            const int leaving = shared.leaver_count - sent, end = count - sent - leaving;
+            send_leavers(&shared, species, &frame, pages, batch, sent, leaving, end, dims);
             carry_sums(sums, &carries, sum_count);
             __syncthreads();
-            if (threadIdx.x == 0) shared.departure_count = 0;
-            __syncthreads();
+            fill_gaps(&shared, &species->tiled, pages, batch, leaving, end);
+            sent += leaving;
         }
 #pragma unroll 4
         for (int i = threadIdx.x; i < sum_count; i += THREADS) {

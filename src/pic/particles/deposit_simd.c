@@ -132,15 +132,14 @@ typedef void PageDeposit(TileSums *sums, const PagePaths *paths, const Round *ro
 FOR_EACH_SHAPE(DEPOSIT_VARIANT)
 static PageDeposit *const deposits[] = {FOR_EACH_SHAPE(DEPOSIT_ENTRY)};
 
-// Moves the round's particles, and notes their paths. The others get a path of no weight in the tile's
-// corner.
-static void move_page(PagePaths *paths, const DepositArgs *args, const TileFrame *frame, const Round *round,
-                      Page page) {
+// Moves the round's particles, and notes their paths; the others get a path of no weight in the tile's
+// corner. Returns the particles that are outside the tile.
+static PageSet move_page(PagePaths *paths, const DepositArgs *args, const TileFrame *frame,
+                         const Round *round, Page page) {
     const SpeciesView *species = &args->species;
-    const int dims = species->grid.dims, next_count = species->tiled.tiles[frame->index].next_count;
+    const int dims = species->grid.dims;
     const real courant[3] = {(real)species->courant[0], (real)species->courant[1], (real)species->courant[2]};
-    const bool moves = args->mode != DEPOSIT_CHARGE;
-    PageSet departures = {{0}};
+    PageSet outside = {{0}};
     for (int first = 0; first < page.count; first += LANE_COUNT) {
         const lanes weight = lanes_load(species->weight + page.first_row + first);
         const lanes_mask taken = page_lanes(page, first) & is_in_round(round, weight);
@@ -153,16 +152,30 @@ static void move_page(PagePaths *paths, const DepositArgs *args, const TileFrame
             lanes_store_fixed(&paths->position[axis][first], position[axis] & taken);
             lanes_store_fixed(&paths->end[axis][first], motion.end[axis] & taken);
             lanes_store(&paths->displacement[axis][first], motion.displacement[axis]);
-            if (moves && axis_is_active(dims, axis))
-                lanes_store_fixed(species->position[axis] + page.first_row + first,
-                                  choose_fixed(taken, motion.end[axis], position[axis]));
+            position[axis] = choose_fixed(taken, motion.end[axis], position[axis]);
+            if (args->mode != DEPOSIT_CHARGE && axis_is_active(dims, axis))
+                lanes_store_fixed(species->position[axis] + page.first_row + first, position[axis]);
         }
-        const lanes_mask leaves = direction_of(motion.end, frame->extent, dims) != DIRECTION_STAY;
-        page_set_add(&departures, first,
-                     taken & (leaves | (lane_numbers() >= next_count - page.first_slot - first)));
+        page_set_add(&outside, first, direction_of(position, frame->extent, dims) != DIRECTION_STAY);
     }
-    for (int particle = 0; moves && page_set_take(&departures, &particle);)
-        send_particle(species, frame, page.first_slot + particle, page.first_row + particle, dims);
+    return outside;
+}
+
+// The IDs are not in the cache yet.
+static void prefetch_rows(const Columns *columns, Page page, PageSet particles) {
+    for (int particle = 0; page_set_take(&particles, &particle);)
+        for (int column = columns->narrow_count; column < columns->count; column++)
+            __builtin_prefetch((const WideValue *)columns->data[column] + page.first_row + particle, 1, 2);
+}
+
+// The tile is taken from its end, so the particle that fills a gap has moved already, and stays.
+static void send_leavers(const SpeciesView *species, const TileFrame *frame, Page page, PageSet leavers,
+                         int *remaining) {
+    for (int particle = 0; page_set_take(&leavers, &particle);) {
+        send_particle(species, frame, page.first_row + particle, species->grid.dims);
+        tiled_fill_gap(&species->tiled, tile_pages(&species->tiled, frame->index), page.first_slot + particle,
+                       --*remaining);
+    }
 }
 
 static void carry_sums(TileSums *sums, int c, int nodes) {
@@ -216,9 +229,10 @@ static void deposit_tile(const DepositArgs *args, Cell tile) {
     const TileFrame frame = tile_frame(species, tile, dims);
     const int count = species->tiled.tiles[frame.index].count;
     const PatchLayout layout = patch_layout(dims, species->order);
+    const int last_page_slot = (count - 1) & -PAGE_ROWS;
     TileSums sums;
     for (fixed limit = FIXED_MAX; limit > 0 && count > 0;) {
-        prefetch_page(species, frame.index, 0);
+        prefetch_page(species, frame.index, last_page_slot);
         const Round round = start_round(args, frame.index, limit);
         limit = bits_of(splat(round.lightest))[0];
         for (int c = 0; c < components; c++) {
@@ -226,13 +240,15 @@ static void deposit_tile(const DepositArgs *args, Cell tile) {
                    (size_t)(layout.nodes + SUMS_PER_COMPONENT - MOST_PATCH_NODES) * sizeof(fixed));
             sums.carried[c] = false;
         }
-        for (int slot = 0; slot < count; slot += PAGE_ROWS) {
+        for (int slot = last_page_slot, remaining = count; slot >= 0; slot -= PAGE_ROWS) {
             const Page page = page_at(species, frame.index, slot);
             PagePaths paths;
-            move_page(&paths, args, &frame, &round, page);
-            prefetch_page(species, frame.index, slot + PAGE_ROWS);
+            const PageSet outside = move_page(&paths, args, &frame, &round, page);
+            prefetch_page(species, frame.index, slot - PAGE_ROWS);
+            prefetch_rows(&species->tiled.columns, page, outside);
             deposits[shape_variant(dims, species->order)](&sums, &paths, &round, args->mode, page.count);
-            if ((slot + PAGE_ROWS) % BATCH == 0 || slot + PAGE_ROWS >= count)
+            if (sends_particles(args, &round)) send_leavers(species, &frame, page, outside, &remaining);
+            if (slot % BATCH == 0)
                 for (int c = 0; c < components; c++) carry_sums(&sums, c, layout.nodes);
         }
         for (int c = 0; c < components; c++)

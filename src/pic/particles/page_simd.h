@@ -46,7 +46,7 @@ INLINE Triple load_momenta(const SpeciesView *species, Page page, int first) {
 
 // Pages are too short and too scattered for the processor to foresee.
 INLINE void prefetch_page(const SpeciesView *species, int64_t tile, int first_slot) {
-    if (first_slot >= species->tiled.tiles[tile].count) return;
+    if (first_slot < 0 || first_slot >= species->tiled.tiles[tile].count) return;
     const int64_t row = tiled_row(tile_pages(&species->tiled, tile), first_slot);
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < PAGE_ROWS; i += 64 / (int)sizeof(real)) {
@@ -74,13 +74,14 @@ INLINE void page_set_add(PageSet *set, int first, lanes_mask members) {
     set->words[first / 64] |= (uint64_t)lane_bits(members) << first % 64;
 }
 
-// Removes a member and gives it, if there is one.
+// Removes the last member and gives it, if there is one.
 INLINE bool page_set_take(PageSet *set, int *particle) {
     UNROLL
-    for (int word = 0; word < COUNT_OF(set->words); word++) {
+    for (int word = COUNT_OF(set->words) - 1; word >= 0; word--) {
         if (!set->words[word]) continue;
-        *particle = 64 * word + __builtin_ctzll(set->words[word]);
-        set->words[word] &= set->words[word] - 1;
+        const int bit = 63 - __builtin_clzll(set->words[word]);
+        set->words[word] ^= (uint64_t)1 << bit;
+        *particle = 64 * word + bit;
         return true;
     }
     return false;

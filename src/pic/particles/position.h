@@ -71,9 +71,8 @@ INLINE void announce_leavers(const SpeciesView *species, const TileFrame *frame,
     tiled_announce(&species->tiled, frame->index, tile_step(&species->tiled.block, &tile, step), count);
 }
 
-// Sends a particle to the tile that its position has moved into, which may be its own.
-INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, int slot, int64_t row,
-                          int dims) {
+// Sends a particle to the tile that its position has moved into.
+INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, int64_t row, int dims) {
     int step[3] = {0, 0, 0};
     fixed position[3] = {0, 0, 0};
     UNROLL
@@ -91,5 +90,5 @@ INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, in
         fixed shift = step[axis] > 0 ? -frame->extent[axis] : box_extent(cells, axis) * one_cell(dims);
         species->position[axis][row] = position[axis] + shift;
     }
-    tiled_depart(&species->tiled, frame->index, slot, row, target);
+    tiled_depart(&species->tiled, row, target);
 }

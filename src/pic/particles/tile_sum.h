@@ -77,6 +77,11 @@ INLINE Round plan_round(const DepositArgs *args, int64_t tile, real heaviest, re
     return round;
 }
 
+// Particles leave the tile in the last round, when all have moved.
+INLINE bool sends_particles(const DepositArgs *args, const Round *round) {
+    return args->mode != DEPOSIT_CHARGE && round->lightest == 0;
+}
+
 INLINE lanes_mask is_in_round(const Round *round, lanes weight) {
     return (magnitude(weight) >= round->lightest) & (magnitude(weight) <= round->heaviest);
 }
