@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
+from tools.conformance import warpx
 from tools.conformance.case import Case, Measure
 from tools.programs import ProgramError
 
 # Each takes the corpus folder.
-SUITES: list[Callable[[Path], Iterable[Case]]] = []
+SUITES: list[Callable[[Path], Iterable[Case]]] = [warpx.cases]
 
 
 def describe(measure: Measure) -> str:

@@ -59,7 +59,7 @@ static Status write_due_output(Run *run) {
     int64_t step = pic_step(run->pic), last_step = run->deck.last_step;
     for (int i = 0; i < run->deck.diagnostic_count; i++)
         if (full_diagnostic_next(&run->deck.diagnostics[i], step, last_step) == step)
-            TRY(full_diagnostic_write(&run->deck.diagnostics[i], run->pic, step == last_step));
+            TRY(full_diagnostic_write(&run->deck.diagnostics[i], run->pic));
     run->record.output += clock_seconds() - start;
     return MOTE_OK;
 }

@@ -18,7 +18,7 @@ static bool meets_ed_pic(const FullDiagnostic *diagnostic) {
     return true;
 }
 
-Status full_diagnostic_write(const FullDiagnostic *diagnostic, Pic *pic, bool is_last_step) {
+Status full_diagnostic_write(const FullDiagnostic *diagnostic, Pic *pic) {
     double time_step = pic_setup(pic)->time_step;
     OpenPmdStep step = {
         .folder = diagnostic->folder,
@@ -29,7 +29,7 @@ Status full_diagnostic_write(const FullDiagnostic *diagnostic, Pic *pic, bool is
         .time_step = time_step,
         .is_ed_pic = meets_ed_pic(diagnostic),
     };
-    bool synchronised = diagnostic->synchronised || is_last_step || step.step == 0;
+    bool synchronised = diagnostic->synchronised || step.step == 0;
     OpenPmdFile *file = NULL;
     TRY(openpmd_create(&step, &file));
     Status status = full_write_fields(file, pic, diagnostic->fields, diagnostic->field_count);

@@ -31,7 +31,7 @@ typedef struct {
     int step_digits; // at least, in the files' names
     Intervals intervals;
     bool at_last_step;
-    bool synchronised; // momenta are at the time of the positions, as they always are at the last step
+    bool synchronised; // momenta are at the time of the positions, not half a step behind
     bool stands_for_plotfile;
     FieldRequest *fields;
     int field_count;
@@ -46,5 +46,5 @@ const char *particle_variable_name(ParticleVariable variable);
 // The first step from `step` on at which it writes, or INT64_MAX.
 int64_t full_diagnostic_next(const FullDiagnostic *diagnostic, int64_t step, int64_t last_step);
 // Writes the engine's present step.
-Status full_diagnostic_write(const FullDiagnostic *diagnostic, Pic *pic, bool is_last_step);
+Status full_diagnostic_write(const FullDiagnostic *diagnostic, Pic *pic);
 void full_diagnostic_release(FullDiagnostic *diagnostic);

@@ -1,0 +1,74 @@
+# The front door; CMake does the building. README.md describes the targets.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
+CORPUS ?= ../shared/corpus
+CMAKE_OPTIONS ?=
+
+BUILD_PACKAGES = build-essential cmake ninja-build libopenmpi-dev libhdf5-openmpi-dev librandom123-dev libcmocka-dev
+TEST_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv
+LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy libomp-dev
+PEER_PACKAGES = $(TEST_PACKAGES) lammps-data lammps-examples
+
+C_FILES = $(shell find include src tests -name '*.[ch]' -o -name '*.cu')
+# Every plain C file, and one variant of each kernel file (see cmake/KernelVariants.cmake).
+TIDY_FILES = ^(?!.*/variants/).*\.c$$|_kernels\.c\.portable32\.c$$|\.avx232\.c$$
+PYTHON = .venv/bin/python
+
+export MOTE = $(abspath $(BUILD))/mote
+
+.PHONY: all demo test lint conformance bench install clean packages configure
+.NOTPARALLEL:
+
+PACKAGES = $(BUILD_PACKAGES)
+test bench: PACKAGES = $(TEST_PACKAGES)
+lint: PACKAGES = $(LINT_PACKAGES)
+conformance: PACKAGES = $(PEER_PACKAGES)
+lint: STRICTNESS = -DMOTE_WERROR=ON
+
+all: configure
+	cmake --build $(BUILD) -j $(JOBS)
+
+packages:
+	@tools/install-packages $(PACKAGES)
+
+configure: packages
+	@CMAKE_GENERATOR=Ninja cmake -B $(BUILD) --log-level=WARNING $(STRICTNESS) $(CMAKE_OPTIONS)
+
+.venv/installed: tools/requirements.txt | packages
+	python3 -m venv .venv
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+demo: all
+	@rm -rf $(BUILD)/demo
+	$(MOTE) run examples/weibel.pic fields.file_prefix=$(BUILD)/demo
+	@echo "The fields are in $(BUILD)/demo; docs/output.md shows how to read them."
+
+test: all .venv/installed
+	cmake --build $(BUILD) -j $(JOBS) --target test_programs
+	ctest --test-dir $(BUILD) --output-on-failure
+	$(PYTHON) -m pytest -q
+
+lint: all .venv/installed
+	cmake --build $(BUILD) -j $(JOBS) --target test_programs
+	@clang-format --dry-run --Werror $(C_FILES)
+	@run-clang-tidy -quiet -j $(JOBS) -p $(BUILD) '$(TIDY_FILES)' >$(BUILD)/tidy.log 2>&1 || \
+	    { grep -A3 -E '(error|warning):' $(BUILD)/tidy.log || cat $(BUILD)/tidy.log; false; }
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m mypy
+
+conformance: all .venv/installed
+	$(PYTHON) -m tools.conformance $(CORPUS)
+
+bench: all
+	python3 -m tools.bench
+
+install: all
+	install -D $(BUILD)/mote $(DESTDIR)$(PREFIX)/bin/mote
+	install -D -m 644 $(BUILD)/libmote.a $(DESTDIR)$(PREFIX)/lib/libmote.a
+	install -D -m 644 include/mote.h $(DESTDIR)$(PREFIX)/include/mote.h
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,126 @@
+#include "warpx/sample_deck.h"
+
+// Each is a deck's further lines, and part of its message.
+typedef const char *const Example[2];
+
+static void expect_errors(Example *examples, int count) {
+    for (int i = 0; i < count; i++) assert_error(sample_read(examples[i][0]), MOTE_BAD_INPUT, examples[i][1]);
+}
+
+static void unknown_keys_get_the_nearest_valid_one(void **state) {
+    (void)state;
+    static Example examples[] = {
+        {"\n\ne.uz_tht = 1", "deck:3: unknown key e.uz_tht; did you mean e.uz_th?"},
+        {"max_steps = 1", "unknown key max_steps; did you mean max_step?"},
+        {"warpx.CFL = 1", "did you mean warpx.cfl?"},
+        {"alog.particle_shape = 1", "did you mean algo.particle_shape?"},
+        {"my_constant.a = 1", "did you mean my_constants.a?"},
+        {"amr.max_grid_sise = 1", "did you mean amr.max_grid_size?"},
+        {"e.density_function(x,z) = 1", "did you mean e.density_function(x,y,z)?"},
+        {"d.interval = 1", "did you mean d.intervals?"},
+        {"d.e.variable = x", "did you mean d.e.variables?"},
+        {"warpx.nothing_like_it = 1", "unknown key warpx.nothing_like_it"},
+    };
+    expect_errors(examples, COUNT_OF(examples));
+}
+
+static void missing_features_are_refused_by_name(void **state) {
+    (void)state;
+    static Example examples[] = {
+        {"\nboundary.field_lo = periodic pml", "deck:2: boundary.field_lo = pml is not supported"},
+        {"laser.odd = 1\nlasers.names = laser",
+         "deck:2: lasers.names = laser is not supported: Mote has no lasers"},
+        {"d.format = checkpoint", "Mote has no checkpoints"},
+        {"warpx.reduced_diags_names = EP", "Mote has no reduced diagnostics"},
+        {"amr.max_level = 1", "Mote has no mesh refinement"},
+        {"geometry.dims = RZ", "geometry.dims = RZ is not supported"},
+        {"algo.particle_shape = 5", "Mote takes 1, 2, 3, 4"},
+        {"algo.particle_pusher = borris", "did you mean boris?"},
+        {"e.do_not_push = true", "e.do_not_push = true is not supported"},
+        {"e.species_type = photon", "Mote has no photons"},
+        {"e.beta = 0.2", "no drift for maxwell_boltzmann"},
+        {"d.coarsening_ratio = 1 2", "Mote has no coarsened output"},
+        {"d.diag_lo = 0 0", "d.diag_lo is not supported"},
+        {"d.fields_to_plot = Ex T_e", "the field T_e is not supported"},
+        {"d.e.variables = phi", "the variable phi is not supported"},
+        {"\n#if (AMREX_SPACEDIM == 3)", "deck:2: AMReX's #if directives are not supported"},
+        {"warpx.B_ext_grid_init_style = parse_B_ext_grid_function warpx.Bx_external_grid_function(x,y,z) = 0 "
+         "warpx.By_external_grid_function(x,y,z) = 0 warpx.Bz_external_grid_function(x,y,z) = z",
+         "the initial B has a divergence"},
+    };
+    expect_errors(examples, COUNT_OF(examples));
+}
+
+static void bad_values_are_refused(void **state) {
+    (void)state;
+    static Example examples[] = {
+        {"\nmax_step 10", "deck:2: expected key = value, not 'max_step 10'"},
+        {"\nmax_step =\n10", "deck:2: max_step has no value"},
+        {"\ne.density = \"1\n\n", "deck:2: the quote that opens here is never closed"},
+        {"\nmax_step\xC2\xA0= 1", "deck:2: the key holds a character that is not ASCII"},
+        {"\n\ne.density = n0", "deck:3: e.density: undefined constant n0"},
+        {"max_step = -1", "max_step must be at least 0"},
+        {"max_step = 1e10", "max_step must be at most"},
+        {"amr.n_cell = 8", "amr.n_cell takes 2 values, not 1"},
+        {"amr.n_cell = 8 0", "amr.n_cell must be at least 1"},
+        {"geometry.prob_hi = 4 0", "must be above geometry.prob_lo (0) along z"},
+        {"boundary.field_hi = pec pec", "only one side is periodic along x"},
+        {"boundary.particle_lo = periodic periodic", "both or neither must be periodic"},
+        {"warpx.cfl = 0", "warpx.cfl must be above 0"},
+        {"e.mass = 0", "e.mass must be above 0"},
+        {"e.density = -1", "e.density must not be negative"},
+        {"e.species_type = electrons", "did you mean electron?"},
+        {"\ne.profile = parse_density_function", "deck:2: e.density_function(x,y,z) is missing"},
+        {"particles.species_names = e e", "has e twice"},
+        {"particles.species_names = e, i", "'e,' cannot be a name"},
+        {"particles.species_names = e i", "i needs a species_type, or both a charge and a mass"},
+        {"d.species = i", "no species is named i"},
+        {"d.intervals = 1:2:3:4", "an interval is start:stop:period"},
+        {"d.intervals = 10 20", "expected an operator"},
+        {"diagnostics.diags_names = d f f.diag_type = Full f.intervals = 1 f.file_prefix = diags/d",
+         "would overwrite"},
+        {"FILE = no/such/file", "cannot open no/such/file"},
+    };
+    expect_errors(examples, COUNT_OF(examples));
+}
+
+static void the_default_boundary_is_refused(void **state) {
+    (void)state;
+    Deck deck;
+    assert_error(deck_read_text(&deck, "geometry.dims=1 amr.n_cell=8 geometry.prob_lo=0 geometry.prob_hi=1"),
+                 MOTE_BAD_INPUT, "boundary.field_lo is missing, and its default, pml, is not supported");
+    deck_release(&deck);
+}
+
+static void keys_without_effect_give_one_warning(void **state) {
+    (void)state;
+    static Example examples[] = {
+        {"\nee.density = 1\nee.profile = constant",
+         "deck:2: the keys under ee have no effect: no species or diagnostic is named ee; did you mean e?\n"},
+        {"d.ions.variables = x",
+         "deck:1: the keys under d.ions have no effect: no species or diagnostic is named ions\n"},
+        {"e.ux_th = 1", "deck:1: e.ux_th has no effect: nothing else in the deck calls for it\n"},
+        {"warpx.pml_ncell = 8",
+         "deck:1: warpx.pml_ncell has no effect: nothing else in the deck calls for it\n"},
+        {"amr.n_cell = 8 16 32",
+         "deck:1: amr.n_cell has 3 values in 2D: as in WarpX, only the first two count\n"},
+        {"amr.max_level = 0 warpx.do_moving_window = false algo.maxwell_solver = Yee lasers.names = \"\" "
+         "amr.blocking_factor_x = 8 amrex.verbose = 1 warpx.gamma_boost = 1. my_constants.spare = 1",
+         ""},
+    };
+    for (int i = 0; i < COUNT_OF(examples); i++) {
+        assert_ok(sample_read(examples[i][0]));
+        assert_string_equal(sample_warnings(), examples[i][1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(unknown_keys_get_the_nearest_valid_one),
+        cmocka_unit_test(missing_features_are_refused_by_name),
+        cmocka_unit_test(bad_values_are_refused),
+        cmocka_unit_test(the_default_boundary_is_refused),
+        cmocka_unit_test(keys_without_effect_give_one_warning),
+    };
+    return cmocka_run_group_tests(tests, NULL, sample_release);
+}

@@ -1,0 +1,1 @@
+"""Times Mote and its peers."""

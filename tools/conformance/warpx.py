@@ -1,0 +1,121 @@
+"""Runs decks through WarpX, and through Mote in both precisions, and compares every file of their output."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tools.conformance.case import Case, Measure
+from tools.conformance.openpmd import Step, read_step
+from tools.conformance.warpx_decks import random_decks, regular_decks
+from tools.conformance.warpx_norms import Errors, no_drift, ratio, same_momenta, same_run, same_statistics
+from tools.programs import ProgramError, mote, peer, run
+
+PRECISIONS = ("double", "single")
+
+
+@dataclass(frozen=True)
+class Standard:
+    judge: Callable[[Step, Step, Step], Errors]
+    limits: dict[str, float]  # by precision
+
+
+SAME_RUN = [Standard(same_run, {"double": 1e-8, "single": 1e-3})]
+# Over five times the noise between two means of 100,000 draws.
+SAME_STATISTICS = [Standard(same_statistics, {"double": 0.025, "single": 0.025})]
+# Rounding walks at random, to 100 epsilon in 10,000 steps: allow ten times that.
+NO_DRIFT = [
+    Standard(no_drift, {"double": 1000 * 2**-52, "single": 1000 * 2**-23}),
+    Standard(same_momenta, SAME_RUN[0].limits),
+]
+
+# These must run. The corpus's other decks are held to SAME_RUN, unless Mote refuses them.
+CORPUS = {
+    "inputs_1d_langmuir_multi": SAME_RUN,
+    "inputs_3d_langmuir_multi": SAME_RUN,
+    "inputs_2d_bilinear_filter": SAME_RUN,
+    "inputs_3d_pec_field": SAME_RUN,
+    "inputs_3d_particle_pusher": NO_DRIFT,
+    "inputs_3d_uniform_plasma": SAME_STATISTICS,
+}
+ARGUMENTS = {"inputs_3d_uniform_plasma": ["diagnostics.diags_names=diag1"]}  # without its checkpoint
+
+
+def last_value(text: str, key: str) -> str:
+    values: list[str] = re.findall(rf"^\s*{re.escape(key)}\s*=([^#\n]*)", text, re.MULTILINE)
+    return values[-1].strip() if values else ""
+
+
+def run_warpx(deck: Path, arguments: Sequence[str], folder: Path) -> list[str]:
+    """Writes the deck's diagnostics in HDF5, and one more, `whole`. Gives the names of the deck's own."""
+    text = "\n".join([deck.read_text(), *arguments])
+    names = last_value(text, "diagnostics.diags_names").split()
+    charges = " ".join(f"rho_{name}" for name in last_value(text, "particles.species_names").split())
+    added = [
+        f"diagnostics.diags_names={' '.join(names)} whole",
+        "whole.diag_type=Full",
+        f"whole.intervals={','.join(last_value(text, f'{name}.intervals') for name in names)}",
+        f"whole.fields_to_plot=Ex Ey Ez Bx By Bz jx jy jz {charges}",
+        "warpx.verbose=0",
+    ]
+    for name in [*names, "whole"]:
+        added += [f"{name}.format=openpmd", f"{name}.openpmd_backend=h5"]
+    run([peer("warpx", f"warpx.{last_value(text, 'geometry.dims')}d"), deck, *arguments, *added], folder)
+    return names
+
+
+def file_names(folder: Path, diagnostics: Sequence[str]) -> list[Path]:
+    return sorted(path.relative_to(folder) for name in diagnostics for path in folder.glob(f"{name}/*.h5"))
+
+
+def layout(step: Step) -> object:
+    return {name: values.shape for name, values in step.fields.items()}, sorted(step.species), list(step.axes)
+
+
+def compare_file(file: Path, standards: Sequence[Standard], folder: Path) -> Iterator[Measure]:
+    theirs = read_step(folder / "warpx" / "diags" / file)
+    whole = read_step(folder / "warpx" / "diags" / "whole" / file.name)
+    for precision in PRECISIONS:
+        mine = read_step(folder / precision / "diags" / file)
+        if layout(mine) != layout(theirs):
+            raise ProgramError(f"{file}: Mote wrote {layout(mine)}, and WarpX {layout(theirs)}")
+        yield Measure(f"{precision} {file} time", ratio(abs(mine.time - theirs.time), theirs.time), 1e-8)
+        for standard in standards:
+            for name, error in standard.judge(mine, theirs, whole):
+                yield Measure(f"{precision} {file} {name}", error, standard.limits[precision])
+
+
+def compare(deck: Path, standards: Sequence[Standard], folder: Path) -> Iterator[Measure]:
+    arguments = ARGUMENTS.get(deck.name, [])
+    diagnostics = run_warpx(deck, arguments, folder / "warpx")
+    files = file_names(folder / "warpx" / "diags", diagnostics)
+    for precision in PRECISIONS:
+        run([mote(), "run", deck, "--precision", precision, *arguments], folder / precision)
+        written = file_names(folder / precision / "diags", diagnostics)
+        if not files or written != files:
+            raise ProgramError(f"Mote wrote {written}, and WarpX {files}")
+    for file in files:
+        yield from compare_file(file, standards, folder)
+
+
+def compare_text(text: str, standards: Sequence[Standard], folder: Path) -> Iterator[Measure]:
+    (folder / "deck").write_text(text)
+    return compare(folder / "deck", standards, folder)
+
+
+def is_refused(deck: Path) -> bool:
+    try:
+        run([mote(), "check", deck], deck.parent)
+    except ProgramError as error:
+        return "is not supported" in str(error)
+    return False
+
+
+def cases(corpus: Path) -> Iterator[Case]:
+    others = [deck.name for deck in sorted((corpus / "warpx").iterdir()) if not is_refused(deck)]
+    for name, standards in {**dict.fromkeys(others, SAME_RUN), **CORPUS}.items():
+        yield Case(f"warpx/{name}", partial(compare, corpus / "warpx" / name, standards))
+    for decks, standards in ((regular_decks(), SAME_RUN), (random_decks(), SAME_STATISTICS)):
+        for name, text in decks:
+            yield Case(f"warpx/{name}", partial(compare_text, text, standards))
