@@ -21,6 +21,10 @@ typedef struct {
     Status (*thermometer)(Compute *compute, Thermometer *thermometer);
     // Also after a failed `create`.
     void (*release)(Compute *compute);
+
+    // Hints for its readers: what it asks of the pairs (TALLY_...), and whether it reads any compute at all.
+    unsigned tallies;
+    bool reads_references;
 } ComputeStyle;
 
 struct Compute {
