@@ -35,6 +35,26 @@ Status text_format(char **text, const char *format, ...) {
     return store_pointer(text, length < 0 ? NULL : made, strlen(format) + 1, 1);
 }
 
+Status text_replace(char **text, const char *replacement) {
+    char *old = *text;
+    TRY(text_copy(text, replacement));
+    free(old);
+    return MOTE_OK;
+}
+
+Status text_append(char **text, const char *format, ...) {
+    size_t used = strlen(*text);
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    TRY(memory_resize(text, used + size, 1));
+    va_start(arguments, format);
+    vsnprintf(*text + used, size, format, arguments);
+    va_end(arguments);
+    return MOTE_OK;
+}
+
 SizeText size_text(double bytes) {
     static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
     int unit = 0;

@@ -14,6 +14,9 @@ Status memory_allocate(void *address, size_t count, size_t item_size);
 Status memory_resize(void *address, size_t count, size_t item_size);
 Status text_copy(char **copy, const char *text);
 Status text_format(char **text, const char *format, ...) PRINTF_LIKE(2);
+// These free the old text, which for the first may be NULL.
+Status text_replace(char **text, const char *replacement);
+Status text_append(char **text, const char *format, ...) PRINTF_LIKE(2);
 
 #define ALLOCATE(pointer, count) memory_allocate(&(pointer), count, sizeof *(pointer))
 #define RESIZE(pointer, count) memory_resize(&(pointer), count, sizeof *(pointer))

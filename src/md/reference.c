@@ -52,7 +52,7 @@ static Status check_shape(const Reference *reference, const Results *results) {
     const int *index = reference->index;
     if (index[1]) {
         TRY(require_part(reference, results->has_array, "global array"));
-        TRY(require_within(reference, index[0], results->rows));
+        if (!results->rows_vary) TRY(require_within(reference, index[0], results->rows));
         return require_within(reference, index[1], results->columns);
     }
     if (index[0]) {
@@ -220,9 +220,10 @@ Status reference_number(const Reference *reference, const Md *md, double *number
     const Results *results = NULL;
     TRY(reference_results(reference, md, true, &results));
     int64_t row = reference->index[0] - 1, column = reference->index[1] - 1;
-    *number = row < 0      ? results->scalar
-              : column < 0 ? results->vector[row]
-                           : results->array[row * results->columns + column];
+    if (column < 0)
+        *number = row < 0 ? results->scalar : results->vector[row];
+    else
+        *number = row < results->rows ? results->array[row * results->columns + column] : 0;
     return MOTE_OK;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     int vector_size;
     double *vector;
     int64_t rows;
+    bool rows_vary; // then a row beyond the last reads as 0
     int columns;
     double *array; // row after row
 

@@ -89,6 +89,7 @@ static Status push_global(Parser *parser, const char *name, const Results *resul
         TRY(check_index(parser, name, row, results->vector_size, "entries"));
         return formula_push_number(&parser->builder, results->vector[row - 1]);
     }
+    if (results->rows_vary && row > results->rows) return formula_push_number(&parser->builder, 0);
     TRY(check_index(parser, name, row, results->rows, "rows"));
     TRY(check_index(parser, name, column, results->columns, "columns"));
     return formula_push_number(&parser->builder, results->array[(row - 1) * results->columns + column - 1]);

@@ -55,14 +55,17 @@ Status words_temperature(Words *words, const Md *md, char **id) {
     Compute *compute = NULL;
     TRY(words_text(words, "a temperature's ID, or NULL,", &text));
     TRY(find_temperature(md, text, words->origin, &compute));
-    free(*id);
-    *id = NULL;
-    return text_copy(id, text);
+    return text_replace(id, text);
 }
 
-Status sums_collect(Sums *sums, const Md *md, Status launch, double *totals) {
-    Status status = launch == MOTE_OK ? sums_finish(sums, md_queue(md)) : launch;
-    if (status == MOTE_OK) status = sums_read(sums, md_queue(md), totals);
+Status sums_collect(Sums *sums, const Md *md, double *totals) {
+    TRY(sums_finish(sums, md_queue(md)));
+    return sums_read(sums, md_queue(md), totals);
+}
+
+// After a kernel whose status is `launch`.
+static Status collect_once(Sums *sums, const Md *md, Status launch, double *totals) {
+    Status status = launch == MOTE_OK ? sums_collect(sums, md, totals) : launch;
     sums_release(sums);
     return status;
 }
@@ -74,7 +77,7 @@ Status measure_moments(Md *md, uint32_t group_bit, GroupMoments *moments) {
     TRY(md_atoms(md, &args.atoms));
     TRY(sums_create(&sums, md->device, MOMENT_SUMS, 0));
     args.sums = sums.terms;
-    TRY(sums_collect(&sums, md, moments_sum(md_queue(md), args.atoms.count, &args), totals));
+    TRY(collect_once(&sums, md, moments_sum(md_queue(md), args.atoms.count, &args), totals));
     *moments = (GroupMoments){totals[MOMENT_COUNT], totals[MOMENT_MASS], {0}};
     for (int axis = 0; axis < 3 && moments->mass > 0; axis++)
         moments->centre[axis] = totals[MOMENT_X + axis] / moments->mass;
@@ -89,7 +92,7 @@ Status measure_forces(Md *md, double *largest, double *norm) {
     TRY(sums_create(&sums, md->device, 1, 1));
     args.sums = sums.terms;
     args.largest = sums.maxima;
-    TRY(sums_collect(&sums, md, force_size_sum(md_queue(md), args.atoms.count, &args), totals));
+    TRY(collect_once(&sums, md, force_size_sum(md_queue(md), args.atoms.count, &args), totals));
     *norm = sqrt(totals[0]);
     *largest = fmax(totals[1], 0);
     return MOTE_OK;

@@ -48,11 +48,7 @@ static Status create_pressure(Compute *compute, Words *words) {
 }
 
 Status pressure_set_temperature(Compute *pressure, const char *id) {
-    Total *total = pressure->state;
-    free(total->temperature);
-    total->temperature = NULL;
-    pressure->version = 0;
-    return text_copy(&total->temperature, id);
+    return text_replace(&((Total *)pressure->state)->temperature, id);
 }
 
 static Status sum_virial(const Compute *compute, double virial[6]) {

@@ -1,5 +1,6 @@
 // compute temp, temp/partial, temp/region and ke.
 #include "base/memory.h"
+#include "md/compute/atom_values.h"
 #include "md/compute/compute.h"
 
 typedef struct {
@@ -64,11 +65,7 @@ static Status region_thermometer(Compute *compute, Thermometer *thermometer) {
 
 static Status create_region(Compute *compute, Words *words) {
     Temperature *temperature = compute->state;
-    const char *name = NULL;
-    Thermometer unused;
-    TRY(words_text(words, "the region", &name));
-    TRY(text_copy(&temperature->region, name));
-    TRY(region_thermometer(compute, &unused));
+    TRY(words_region_name(words, compute->md, &temperature->region));
     return create_temp(compute, words);
 }
 

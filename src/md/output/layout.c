@@ -67,19 +67,29 @@ static Status take_columns(const Layout *layout, Words *words, int *first, int *
     return MOTE_OK;
 }
 
+static Status take_part(Column *column, const char **line, size_t length, Origin origin) {
+    char part[2 * sizeof(Format)];
+    if (!strchr(*line, '%')) return BAD_INPUT(origin, "the line's format has no part for %s", column->title);
+    snprintf(part, sizeof part, "%.*s", (int)length, *line);
+    *line += length;
+    return format_parse(&column->in_line, part, column->kind, origin);
+}
+
 static Status set_line_format(Layout *layout, const char *line, Origin origin) {
     for (int i = 0; i < layout->values.count; i++) {
         line += strspn(line, " \t");
-        if (!*line)
-            return BAD_INPUT(origin, "the line's format has %d parts for %d columns", i,
-                             layout->values.count);
-        char part[2 * sizeof(Format)];
-        size_t length = strcspn(line, " \t");
-        snprintf(part, sizeof part, "%.*s", (int)length, line);
-        TRY(format_parse(&layout->columns[i].in_line, part, layout->columns[i].kind, origin));
-        line += length;
+        TRY(take_part(&layout->columns[i], &line, strcspn(line, " \t"), origin));
     }
     if (line[strspn(line, " \t")]) message_warn(origin, "the line's format has more parts than columns");
+    return MOTE_OK;
+}
+
+Status layout_set_whole_line(Layout *layout, const char *line, Origin origin) {
+    for (int i = 0; i < layout->values.count; i++) {
+        const char *letter = conversion_letter(line);
+        size_t length = *letter && i + 1 < layout->values.count ? (size_t)(letter + 1 - line) : strlen(line);
+        TRY(take_part(&layout->columns[i], &line, length, origin));
+    }
     return MOTE_OK;
 }
 

@@ -39,6 +39,9 @@ void layout_release(Layout *layout);
 Status layout_set_format(Layout *layout, Words *words);
 Status layout_set_title(Layout *layout, Words *words);
 
+// For `format line` where the text between the conversions stays as it is, in place of one space.
+Status layout_set_whole_line(Layout *layout, const char *line, Origin origin);
+
 const char *layout_title(const Layout *layout, int column);
 // The user's format for the column, or else `standard[kind]`.
 const Format *layout_format(const Layout *layout, int column, const Format *standard);

@@ -167,12 +167,6 @@ Status md_set_thermo_style(Md *md, Words *words) {
     return MOTE_OK;
 }
 
-static Status replace_id(char **id, const char *text) {
-    free(*id);
-    *id = NULL;
-    return text_copy(id, text);
-}
-
 // As in LAMMPS, thermo's pressure takes the new temperature too, and keeps it after a thermo_style.
 static Status modify_temperature(Md *md, Words *words) {
     ThermoStyle *style = &md->thermo->style;
@@ -184,7 +178,7 @@ static Status modify_temperature(Md *md, Words *words) {
         message_warn(words->origin, "thermo's pressure now takes its temperature from a part of the atoms");
     TRY(find_compute_of_style(md, pressure_id, "pressure", words->origin, &compute));
     TRY(pressure_set_temperature(compute, id));
-    return replace_id(&style->temperature, id);
+    return text_replace(&style->temperature, id);
 }
 
 static Status modify_one(Md *md, Words *words) {
@@ -201,7 +195,7 @@ static Status modify_one(Md *md, Words *words) {
         Compute *compute = NULL;
         TRY(words_text(words, "the compute's ID", &id));
         TRY(find_compute_of_style(md, id, "pressure", words->origin, &compute));
-        return replace_id(&style->pressure, id);
+        return text_replace(&style->pressure, id);
     }
     if (words_accept(words, "lost")) {
         TRY(words_choice(words, "lost", "error warn ignore", &choice));

@@ -1,0 +1,70 @@
+// compute msd: the mean squared displacement since the compute was defined.
+#include "md/compute/atom_kernels.h"
+#include "md/compute/measure.h"
+
+typedef struct {
+    bool follows_centre;
+    AtomAttribute start;
+    Sums sums;
+} Msd;
+
+static Status displacement_args(Compute *compute, DisplacementArgs *args) {
+    Msd *msd = compute->state;
+    Md *md = compute->md;
+    GroupMoments moments = {0};
+    if (msd->follows_centre) {
+        TRY(md_require_masses(md, compute->origin));
+        TRY(measure_moments(md, compute->group_bit, &moments));
+    }
+    *args = (DisplacementArgs){.group_bit = compute->group_bit, .sums = msd->sums.terms};
+    TRY(md_atoms(md, &args->atoms));
+    for (int axis = 0; axis < 3; axis++) {
+        args->centre[axis] = moments.centre[axis];
+        args->start[axis] = attribute_column(&msd->start, axis);
+    }
+    return MOTE_OK;
+}
+
+static Status create(Compute *compute, Words *words) {
+    Msd *msd = compute->state;
+    Md *md = compute->md;
+    while (words_left(words) > 0) {
+        int choice = 0;
+        if (words_accept(words, "com"))
+            TRY(words_yes_no(words, "com", &msd->follows_centre));
+        else if (words_accept(words, "average"))
+            TRY(words_choice(words, "average", "no", &choice));
+        else
+            return words_refuse(words, "com average");
+    }
+    TRY(md_add_attribute(md, (Attribute){"msd start", ATTRIBUTE_DOUBLE, 3, {.length = 1}, 0}, &msd->start));
+    TRY(sums_create(&msd->sums, md->device, 3, 0));
+    DisplacementArgs args;
+    TRY(displacement_args(compute, &args));
+    TRY(displacement_start(md_queue(md), args.atoms.count, &args));
+    return results_make_vector(&compute->results, 4);
+}
+
+static Status update(Compute *compute, const Atoms *atoms) {
+    Msd *msd = compute->state;
+    Md *md = compute->md;
+    DisplacementArgs args;
+    int64_t count = 0;
+    double *means = compute->results.vector;
+    TRY(md_count_group(md, compute->group_bit, &count));
+    TRY(displacement_args(compute, &args));
+    TRY(displacement_sum(md_queue(md), atoms->count, &args));
+    TRY(sums_collect(&msd->sums, md, means));
+    for (int axis = 0; axis < 3; axis++) means[axis] /= (double)max_int(count, 1);
+    means[3] = means[0] + means[1] + means[2];
+    return MOTE_OK;
+}
+
+static void release(Compute *compute) {
+    Msd *msd = compute->state;
+    md_remove_attribute(&msd->start);
+    sums_release(&msd->sums);
+}
+
+const ComputeStyle compute_msd = {
+    .name = "msd", .state_size = sizeof(Msd), .create = create, .update = update, .release = release};

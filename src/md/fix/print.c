@@ -1,0 +1,75 @@
+// fix print: a line of text, with its variables filled in, on some steps.
+#include "base/memory.h"
+#include "md/fix/averaging.h"
+#include "md/output/interval.h"
+#include "md/run.h"
+
+typedef struct {
+    Interval interval;
+    Report report;
+    char *text;
+    bool shows;
+} Print;
+
+static Status create(Fix *fix, Words *words) {
+    Print *print = fix->state;
+    Report *report = &print->report;
+    const char *text = NULL;
+    TRY(words_interval(words, 1, &print->interval));
+    TRY(words_text(words, "the text", &text));
+    TRY(text_copy(&print->text, text));
+    TRY(text_format(&report->titles[0], "# Fix print output for fix %s", fix->id));
+    print->shows = true;
+    while (words_left(words) > 0) {
+        if (words_accept(words, "screen")) {
+            TRY(words_yes_no(words, "screen", &print->shows));
+        } else if (words_accept(words, "title")) {
+            TRY(words_text(words, "the title", &text));
+            TRY(text_replace(&report->titles[0], text));
+        } else {
+            TRY(report_take_path(report, words, "append file screen title"));
+        }
+    }
+    return report_open(report, fix);
+}
+
+static Status print_line(Fix *fix, const FixCall *call) {
+    (void)call;
+    Print *print = fix->state;
+    Md *md = fix->md;
+    char *line = NULL;
+    TRY(md_check_faults(md));
+    TRY(md->names.substitute(md->names.context, print->text, fix->origin, &line));
+    if (print->shows) message_send(MOTE_MESSAGE_OUTPUT, "%s", line);
+    if (print->report.file) fprintf(print->report.file, "%s\n", line);
+    free(line);
+    if (print->report.file) TRY(report_end(&print->report));
+    return interval_advance(&print->interval, md);
+}
+
+static bool is_due(const Fix *fix, int64_t step) {
+    return interval_has(&((const Print *)fix->state)->interval, step);
+}
+
+static Status plan(Fix *fix) {
+    TRY(interval_advance(&((Print *)fix->state)->interval, fix->md));
+    return fix_add_stage(fix, (FixStage){.point = AT_END_OF_STEP,
+                                         .then = print_line,
+                                         .is_due = is_due,
+                                         .in_setup = true,
+                                         .tallies = TALLY_TOTALS});
+}
+
+static void release(Fix *fix) {
+    Print *print = fix->state;
+    interval_release(&print->interval);
+    report_release(&print->report);
+    free(print->text);
+}
+
+const FixStyle fix_print = {.name = "print",
+                            .state_size = sizeof(Print),
+                            .create = create,
+                            .plan = plan,
+                            .release = release,
+                            .conserves_energy = true};
