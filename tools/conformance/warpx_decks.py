@@ -196,7 +196,8 @@ def regular_decks() -> Decks:
     yield "2d_tiny_grid", plasma(2) + "amr.n_cell = 5 6\nwarpx.cfl = 0.3\n"
     yield "2d_unsynchronised", plasma(2) + "warpx.synchronize_velocity_for_diagnostics = 0\n"
     yield "2d_external_without_style", plasma(2) + "particles.B_external_particle = 150 100 -200\n"
-    yield "2d_external_both", plasma(2) + EXTERNAL_CONSTANTS + EXTERNAL_FORMULAS
+    both = EXTERNAL_CONSTANTS + EXTERNAL_FORMULAS
+    yield "2d_external_both", plasma(2) + both + "algo.particle_shape = 3\n" + FIELDS_AT_PARTICLES
     yield (
         "1d_stop_time",
         plasma(1) + "warpx.const_dt = 1e-15\nstop_time = 7.0005e-15\nall.intervals = 2:5:3\n",

@@ -117,10 +117,11 @@ static bool is_in_known_group(const char *key) {
 }
 
 // The length of the undeclared name, with what precedes it, that an unknown key stands under; or 0.
-static int undeclared_length(const char *key, KeyPlace place) {
+static int undeclared_length(const Entries *entries, const char *key, KeyPlace place) {
     const char *dot = strchr(place.name, '.');
     if (!dot || place.scope == SCOPE_SPECIES || place.scope == SCOPE_DIAGNOSTIC_SPECIES) return 0;
-    if (place.scope == SCOPE_DECK && is_in_known_group(key)) return 0;
+    bool is_idle_diagnostic = key_after(key, "particles") && entries_find(entries, "particles", "diag_type");
+    if (place.scope == SCOPE_DECK && is_in_known_group(key) && !is_idle_diagnostic) return 0;
     return (int)(dot - key);
 }
 
@@ -129,14 +130,18 @@ static Status check_known(const Entries *entries, const Entry *entry) {
     if (place.row) return MOTE_OK;
     Suggestion nearest = nearest_key(entry->key, place);
     bool is_slip = nearest.hint[0] && nearest.distance <= 1;
-    if (undeclared_length(entry->key, place) > 0 && !is_slip) return MOTE_OK;
+    if (undeclared_length(entries, entry->key, place) > 0 && !is_slip) return MOTE_OK;
     return BAD_INPUT(entry->origin, "unknown key %s%s", entry->key, nearest.hint);
 }
 
-Status audit_keys(Entries *entries) {
-    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
-        const KeyRow *row = place_key(entries, entry->key).row;
-        if (row) TRY(check_support(entries, entry, row));
+Status audit_keys(Entries *entries, bool diagnostics_are_on) {
+    for (Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        KeyPlace place = place_key(entries, entry->key);
+        if (!diagnostics_are_on &&
+            (place.scope >= SCOPE_DIAGNOSTIC || strcmp(entry->key, diagnostics_list) == 0))
+            entry->used = true;
+        else if (place.row)
+            TRY(check_support(entries, entry, place.row));
     }
     for (int i = 0; i < entries->count; i++) TRY(check_known(entries, &entries->items[i]));
     return MOTE_OK;
@@ -144,9 +149,11 @@ Status audit_keys(Entries *entries) {
 
 // Once for each name.
 static void warn_undeclared(const Entries *entries, const Entry *entry, KeyPlace place) {
-    int length = undeclared_length(entry->key, place);
+    int length = undeclared_length(entries, entry->key, place);
     for (const Entry *earlier = entries->items; earlier < entry; earlier++)
-        if (strncmp(earlier->key, entry->key, (size_t)length + 1) == 0) return;
+        if (strncmp(earlier->key, entry->key, (size_t)length + 1) == 0 &&
+            !place_key(entries, earlier->key).row)
+            return;
     char name[SUGGESTION_MAX_LENGTH + 1];
     snprintf(name, sizeof name, "%.*s", (int)(entry->key + length - place.name), place.name);
     Suggestion nearest = suggestion_for(name);

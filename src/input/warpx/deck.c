@@ -104,15 +104,17 @@ Status deck_read(Deck *deck, LineReader *lines, int argument_count, char *const 
     *deck = (Deck){0};
     TRY(entries_read(&deck->entries, lines));
     TRY(entries_read_arguments(&deck->entries, argument_count, arguments));
-    TRY(audit_keys(&deck->entries));
     Section keys = {.entries = &deck->entries, .origin = {lines->origin.file, 0}};
+    bool diagnostics_are_on = true;
+    TRY(section_flag(keys, "diagnostics.enable", &diagnostics_are_on));
+    TRY(audit_keys(&deck->entries, diagnostics_are_on));
     TRY(read_grid(keys, &deck->setup.grid));
     TRY(read_time_step(keys, &deck->setup));
     TRY(read_duration(keys, deck));
     TRY(read_fields(keys, &deck->setup));
     TRY(read_all_species(keys, &deck->setup));
     TRY(read_methods(keys, &deck->setup));
-    TRY(read_diagnostics(keys, deck));
+    if (diagnostics_are_on) TRY(read_diagnostics(keys, deck));
     audit_unused_keys(&deck->entries);
     return MOTE_OK;
 }

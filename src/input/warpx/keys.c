@@ -49,6 +49,7 @@ const KeyRow key_rows[] = {
     {SCOPE_DECK, KEY_FIXED, "warpx.do_moving_window", "0", "moving window"},
     {SCOPE_DECK, KEY_FIXED, "warpx.gamma_boost", "1", "boosted frame"},
     {SCOPE_DECK, KEY_FIXED, "warpx.num_mirrors", "0", "mirrors"},
+    {SCOPE_DECK, KEY_FIXED, "particles.crop_on_PEC_boundary", "0", "cropping of paths at walls"},
     {SCOPE_DECK, KEY_FIXED, "warpx.use_hybrid_QED warpx.do_qed_schwinger", "0", "QED"},
     {SCOPE_DECK, KEY_FIXED, "warpx.dt_update_interval", "0 -1", "adaptive time step"},
     {SCOPE_DECK, KEY_FIXED, "lasers.names", "", "lasers"},
@@ -67,6 +68,8 @@ const KeyRow key_rows[] = {
     {SCOPE_DECK, KEY_REFUSED, "warpx.max_dt warpx.max_omega*", NULL, "adaptive time step"},
     {SCOPE_DECK, KEY_REFUSED, "warpx.abort_on_warning_threshold", NULL, "stop on a warning"},
     {SCOPE_DECK, KEY_DORMANT,
+     "warpx.regrid_int warpx.*_centering_no* warpx.do_similar_dm_pml "
+     "warpx.write_diagnostics_on_restart boundary.particle_eb particles.nspecies lasers.nlasers "
      "warpx.pml_* warpx.do_pml_* warpx.v_particle_pml warpx.moving_window_* warpx.*_moving_window_step "
      "warpx.boost_direction warpx.mirror_z* warpx.fine_tag_* warpx.ref_patch_function* warpx.refine_plasma "
      "warpx.do_subcycling warpx.n_*_buffer amr.ref_ratio* particles.*_main_grid warpx.n_rz_azimuthal_modes "
@@ -83,7 +86,7 @@ const KeyRow key_rows[] = {
      "warpx.do_shared_mem_* warpx.shared_mem_current_tpb warpx.shared_tilesize warpx.roundrobin_sfc "
      "warpx.split_high_density_boxes* warpx.*_io_nfiles warpx.mffile_nstreams algo.load_balance_* "
      "algo.costs_heuristic_* particles.do_tiling particles.tile_size amrex.* tiny_profiler.* fabarray.* "
-     "ablastr.fillboundary_always_sync",
+     "particles.max_grid_crossings ablastr.fillboundary_always_sync",
      NULL, NULL},
 
     {SCOPE_SPECIES, KEY_READ,

@@ -140,10 +140,7 @@ Status read_diagnostics(Section keys, Deck *deck) {
     const Entry *authors = section_find(keys, "authors");
     FullDiagnostic common = {
         .author = authors ? authors->text : NULL, .at_last_step = true, .synchronised = true};
-    bool enabled = true;
     TRY(section_flag(keys, "warpx.synchronize_velocity_for_diagnostics", &common.synchronised));
-    TRY(section_flag(keys, "diagnostics.enable", &enabled));
-    if (!enabled) return MOTE_OK;
     char *const *names = NULL;
     int count = 0;
     TRY(read_names(keys, key, &names, &count));

@@ -66,6 +66,10 @@ Status read_grid(Section keys, GridSetup *grid) {
             return BAD_INPUT(section_origin(keys, "geometry.prob_hi"),
                              "geometry.prob_hi (%g) must be above geometry.prob_lo (%g) along %c",
                              grid->hi[axis], grid->lo[axis], "xyz"[axis]);
+        if (!isnormal(pow(grid_spacing(grid, axis), 3)))
+            return BAD_INPUT(section_origin(keys, "geometry.prob_hi"),
+                             "a cell of %g m along %c is beyond computing with", grid_spacing(grid, axis),
+                             "xyz"[axis]);
         if (grid->walls[axis][0] != grid->walls[axis][1])
             return BAD_INPUT(section_origin(keys, "boundary.field_hi"),
                              "boundary.field_lo and boundary.field_hi: only one side is periodic along %c",

@@ -61,6 +61,8 @@ static Status read_counts(Section section, int dims, SpeciesSetup *species) {
         room /= max_int(count, 1);
         if (count == 0) species->placement = PLACEMENT_LISTED;
     }
+    if (species->placement == PLACEMENT_LISTED)
+        message_warn(entry->origin, "'%s' has no particles: it asks for 0 in each cell", species->name);
     return MOTE_OK;
 }
 
