@@ -26,6 +26,8 @@ static Status cuda_open(Device *device) {
     struct cudaDeviceProp properties;
     TRY(check(cudaGetDeviceProperties(&properties, 0), "start-up"));
     snprintf(device->name, sizeof device->name, "%s", properties.name);
+    device->multiprocessors = properties.multiProcessorCount;
+    device->shared_memory = properties.sharedMemPerBlockOptin;
     size_t total = 0;
     TRY(check(cudaMemGetInfo(&device->memory_capacity, &total), "start-up"));
     cudaStream_t stream = NULL;

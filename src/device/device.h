@@ -30,6 +30,8 @@ struct Device {
     Target target;
     MotePrecision precision;
     int threads;
+    int multiprocessors;  // a GPU's
+    size_t shared_memory; // the most that a block of a GPU can have
     char name[256];
     size_t memory_capacity; // what was free when it was opened
     size_t memory_used, memory_peak;

@@ -99,7 +99,13 @@ INLINE double from_ordered_bits(uint64_t bits) {
 INLINE void maximum_raise(uint64_t *largest, double value) {
     uint64_t bits = ordered_bits(value);
 #ifdef __CUDA_ARCH__
-    if (bits > *(volatile uint64_t *)largest) atomicMax((unsigned long long *)largest, bits);
+    if (bits <= *(volatile uint64_t *)largest) return;
+#if __CUDA_ARCH__ >= 800
+    // Atomics on one address queue up, so only the leaders of a warp make them.
+    const unsigned peers = __match_any_sync(__activemask(), (unsigned long long)largest);
+    if (bits >> 32 < __reduce_max_sync(peers, (unsigned)(bits >> 32))) return;
+#endif
+    atomicMax((unsigned long long *)largest, bits);
 #else
     uint64_t seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
     while (seen < bits &&

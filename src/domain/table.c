@@ -26,6 +26,20 @@ Status table_add(Table *table, Attribute attribute) {
     return reserve_attribute(table, index, table->capacity);
 }
 
+void table_remove(Table *table, int index) {
+    const int first = table->first_column[index], components = table->attributes[index].components;
+    for (int column = first; column < table->column_count; column++) {
+        if (column < first + components) buffer_release(&table->columns[column]);
+        bool is_followed = column + components < table->column_count;
+        table->columns[column] = is_followed ? table->columns[column + components] : (Buffer){0};
+    }
+    table->column_count -= components;
+    for (table->attribute_count--; index < table->attribute_count; index++) {
+        table->attributes[index] = table->attributes[index + 1];
+        table->first_column[index] = table->first_column[index + 1] - components;
+    }
+}
+
 Status table_create(Table *table, Device *device, const Attribute *attributes, int count) {
     *table = (Table){.device = device};
     for (int index = 0; index < count; index++) TRY(table_add(table, attributes[index]));

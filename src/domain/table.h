@@ -49,6 +49,8 @@ typedef struct {
 Status table_create(Table *table, Device *device, const Attribute *attributes, int count);
 // Appends an attribute, which is zero in every row. Its index is the attribute count before the call.
 Status table_add(Table *table, Attribute attribute);
+// The attributes after it move down by one.
+void table_remove(Table *table, int index);
 void table_release(Table *table);
 // Grows one column at a time, so there is never a second copy of the table. Columns may move.
 Status table_reserve(Table *table, int64_t rows);

@@ -16,7 +16,7 @@ typedef struct Output Output;
 typedef struct Pair Pair;
 typedef struct Thermo Thermo;
 
-enum { MAX_GROUPS = 32, GROUP_ALL = 1, MAX_EXCLUSIONS = 16 };
+enum { MAX_GROUPS = 32, GROUP_ALL = 1, MAX_EXCLUSIONS = 16, MOST_ATOMS = 1 << 30 };
 
 // Pairs with one atom on each side do not interact. A side is a group's bit, or a type.
 typedef struct {
@@ -53,7 +53,7 @@ struct Md {
     char *group_names[MAX_GROUPS]; // from malloc; group i has the bit 1 << i, and NULL is a free place
     Names names;
     bool writes_no_files; // for `mote check`
-    Thermo *thermo; // one of the outputs
+    Thermo *thermo;       // one of the outputs
 
     Device *device;
     const Units *units;

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -43,6 +44,13 @@ Status words_text(Words *words, const char *what, const char **text) {
 static Status refuse_last(const Words *words, const char *what, const char *expected) {
     return BAD_INPUT(words->origin, "%s: %s must be %s, not '%s'", words->command, what, expected,
                      words->list[words->taken - 1]);
+}
+
+Status words_id(Words *words, const char **id) {
+    TRY(words_text(words, "the ID", id));
+    const char *end = *id;
+    while (isalnum((unsigned char)*end) || *end == '_') end++;
+    return end > *id && !*end ? MOTE_OK : refuse_last(words, "the ID", "letters, digits and underscores");
 }
 
 Status words_number(Words *words, const char *what, double *number) {

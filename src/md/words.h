@@ -21,6 +21,8 @@ const char *words_peek(const Words *words);
 bool words_accept(Words *words, const char *word);
 
 Status words_text(Words *words, const char *what, const char **text);
+// Only letters, digits and underscores.
+Status words_id(Words *words, const char **id);
 // Only finite decimal numbers.
 Status words_number(Words *words, const char *what, double *number);
 Status words_positive(Words *words, const char *what, double *number);

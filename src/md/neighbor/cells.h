@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/box.h"
-#include "device/device.h"
 #include "md/atoms.h"
 
 typedef struct {
@@ -13,13 +12,6 @@ typedef struct {
     double lo[3], per_length[3];
     const int32_t *start; // each cell's first place in the sorted order, and then the number of atoms
 } Cells;
-
-// A zeroed Binning is a valid empty one.
-typedef struct {
-    Cells cells;
-    Buffer starts, partial_sums;
-    int64_t cell_limit;
-} Binning;
 
 INLINE int64_t cells_total(const Cells *cells) {
     return (int64_t)cells->count[0] * cells->count[1] * cells->count[2];

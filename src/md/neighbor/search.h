@@ -6,7 +6,7 @@
 #pragma once
 
 #include "md/md.h"
-#include "md/neighbor/cells.h"
+#include "md/neighbor/binning.h"
 
 typedef struct {
     Cells cells;

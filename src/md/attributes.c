@@ -1,0 +1,76 @@
+// The table of atoms on the device.
+#include "md/engine.h"
+
+enum {
+    OWN = CARRIED_BY_MIGRATION,
+    SHARED = CARRIED_BY_MIGRATION | CARRIED_BY_NEW_GHOST,
+    MOVING = SHARED | CARRIED_BY_GHOST_REFRESH,
+};
+
+// Forces are found anew after each sort.
+static const Attribute attributes[ATOM_ATTRIBUTE_COUNT] = {
+    [ATOM_POSITION] = {"position", ATTRIBUTE_DOUBLE, 3, {.length = 1}, MOVING},
+    [ATOM_VELOCITY] = {"velocity", ATTRIBUTE_REAL, 3, {.length = 1, .time = -1}, OWN},
+    [ATOM_FORCE] = {"force", ATTRIBUTE_REAL, 3, {.length = 1, .mass = 1, .time = -2}, 0},
+    [ATOM_ID] = {"id", ATTRIBUTE_INT64, 1, {0}, SHARED},
+    [ATOM_TYPE] = {"type", ATTRIBUTE_INT32, 1, {0}, SHARED},
+    [ATOM_GROUPS] = {"groups", ATTRIBUTE_INT32, 1, {0}, SHARED},
+    [ATOM_IMAGE] = {"image", ATTRIBUTE_INT64, 1, {0}, OWN},
+    [ATOM_LISTED_SITE] = {"listed site", ATTRIBUTE_FIXED, 3, {0}, SHARED},
+};
+
+Status engine_create_table(Md *md) {
+    return table_create(&md->engine->table, md->device, attributes, ATOM_ATTRIBUTE_COUNT);
+}
+
+Atoms engine_atoms(const Md *md) {
+    const Table *table = &md->engine->table;
+    Atoms atoms = {
+        .count = md->atom_count,
+        .id = table_column(table, ATOM_ID, 0),
+        .type = table_column(table, ATOM_TYPE, 0),
+        .groups = table_column(table, ATOM_GROUPS, 0),
+        .image = table_column(table, ATOM_IMAGE, 0),
+        .mass = md->engine->masses.data,
+        .space = md->space,
+    };
+    for (int axis = 0; axis < 3; axis++) {
+        atoms.position[axis] = table_column(table, ATOM_POSITION, axis);
+        atoms.velocity[axis] = table_column(table, ATOM_VELOCITY, axis);
+        atoms.force[axis] = table_column(table, ATOM_FORCE, axis);
+    }
+    return atoms;
+}
+
+void md_atoms_changed(Md *md) {
+    md->engine->host_is_current = false;
+    md->version++;
+}
+
+Status md_add_attribute(Md *md, Attribute attribute, AtomAttribute *handle) {
+    Atoms atoms;
+    TRY(md_atoms(md, &atoms)); // pending edits first, so that the rows stay
+    Table *table = &md->engine->table;
+    int index = table->attribute_count;
+    attribute.carried_by |= CARRIED_BY_MIGRATION;
+    Status status = table_add(table, attribute);
+    if (table->attribute_count == index) return status;
+    *handle = (AtomAttribute){md, index};
+    md->engine->handles[index] = handle;
+    return status;
+}
+
+void md_remove_attribute(AtomAttribute *handle) {
+    if (!handle->md) return;
+    Engine *engine = handle->md->engine;
+    table_remove(&engine->table, handle->index);
+    for (int index = handle->index; index < engine->table.attribute_count; index++) {
+        engine->handles[index] = engine->handles[index + 1];
+        engine->handles[index]->index = index;
+    }
+    *handle = (AtomAttribute){0};
+}
+
+void *attribute_column(const AtomAttribute *handle, int component) {
+    return table_column(&handle->md->engine->table, handle->index, component);
+}

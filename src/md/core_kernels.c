@@ -1,0 +1,47 @@
+// The plain kernels that every run uses.
+#include "md/fix/nve.h"
+#include "md/measure.h"
+#include "md/thermometer.h"
+
+SUM_KERNEL(count_atoms, CountArgs, 1) {
+    const Atoms *atoms = &args->atoms;
+    terms[0] =
+        atom_in_group(atoms, item, args->group_bits) && (args->type == 0 || atoms->type[item] == args->type);
+}
+
+SUM_KERNEL(thermometer_sum, KineticArgs, KINETIC_SUMS) {
+    const Atoms *atoms = &args->atoms;
+    const Thermometer *thermometer = &args->thermometer;
+    if (!atom_in_group(atoms, item, thermometer->group_bit) ||
+        !thermometer_in_region(thermometer, atoms, item))
+        return;
+    double mass = atom_mass(atoms, item) * thermometer->kinetic, v[3];
+    for (int axis = 0; axis < 3; axis++) {
+        v[axis] = thermometer->axes[axis] ? atoms->velocity[axis][item] : 0;
+        terms[KINETIC_XX + axis] = mass * v[axis] * v[axis];
+    }
+    terms[KINETIC_XY] = mass * v[0] * v[1];
+    terms[KINETIC_XZ] = mass * v[0] * v[2];
+    terms[KINETIC_YZ] = mass * v[1] * v[2];
+    terms[KINETIC_ATOMS] = 1;
+}
+
+// Velocity Verlet (Swope et al. 1982): v += (dt / 2) f / m, and then x += dt v.
+ITEM_KERNEL(verlet_update, VerletArgs) {
+    const Atoms *atoms = &args->atoms;
+    if (args->group_bit != GROUP_ALL && !atom_in_group(atoms, item, args->group_bit)) return;
+    const bool drifts = args->drift != 0;
+    double kick = args->kick / atom_mass(atoms, item), position[3] = {0, 0, 0};
+    real velocity[3];
+    // All loads come before the stores, which might alias them.
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        velocity[axis] = (real)(atoms->velocity[axis][item] + kick * atoms->force[axis][item]);
+        if (drifts) position[axis] = atoms->position[axis][item];
+    }
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        atoms->velocity[axis][item] = velocity[axis];
+        if (drifts) atoms->position[axis][item] = position[axis] + args->drift * velocity[axis];
+    }
+}

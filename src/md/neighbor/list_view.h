@@ -1,0 +1,43 @@
+// The neighbour lists as kernels take them.
+//
+// A tile's work begins by copying the *sites* of its atoms and of those in the cells around it, its halo,
+// into fast memory, where each has a *slot*. An atom's list holds the 16-bit slots of all its neighbours.
+// Slot 0 is far from every atom, and pads the lists.
+#pragma once
+
+#include "domain/block.h"
+#include "md/md.h"
+#include "md/neighbor/cells.h"
+
+// Sites are measured in quanta, of which the *span*, a power of two not below the cutoff, has 2^25.
+#define QUANTA_PER_SPAN 0x1p25
+
+enum {
+    WIDEST_TILE_SPANS = 48, // 32-bit sites repeat after 128 spans
+    LIST_GROUP = 8,         // entries that are stored together
+    LONGEST_LIST = 4080,
+    MOST_SLOTS = 65000,
+    MOST_TILE_LINES = 128,
+    SLOT_SLACK = 32, // slots that may be read past the last
+};
+
+typedef struct {
+    Atoms atoms;
+    Block block;
+    Cells cells;
+    double per_quantum;   // quanta in a unit of length
+    double reach_squared; // in quanta
+    real *listed_site[3];
+    int exclusion_count;
+    Exclusion exclusions[MAX_EXCLUSIONS];
+
+    // Entry k of a row is at row * row_stride + k / LIST_GROUP * group_stride + k % LIST_GROUP.
+    uint16_t *entries;
+    int64_t row_stride, group_stride;
+    int capacity;
+    uint16_t *lengths;
+    int slot_count; // of the fullest halo, with slot 0
+    // On the CPU, each thread's fast memory.
+    char *staging;
+    size_t staging_size;
+} ListView;

@@ -1,0 +1,60 @@
+// An atom's listed neighbours, found again from the cells and from the sites of the last rebuild. It needs no
+// stored list, and gives the same pairs and separations as one. For kernel files with one lane.
+#pragma once
+
+#include "md/neighbor/sites.h"
+
+typedef struct {
+    int64_t row;
+    real difference[3]; // the atom's site less its neighbour's
+    real distance_squared;
+
+    int64_t own_row;
+    real own[3], own_listed[3];
+    uint32_t excluded_sides;
+    CellWalk cells;
+} ListedWalk;
+
+INLINE Cell cell_of_row(const Cells *cells, int64_t row) {
+    int64_t lo = 0, hi = cells_total(cells);
+    while (hi - lo > 1) {
+        int64_t middle = (lo + hi) / 2;
+        if (cells->start[middle] <= row)
+            lo = middle;
+        else
+            hi = middle;
+    }
+    Box all = {{0, 0, 0}, {cells->count[0], cells->count[1], cells->count[2]}};
+    return box_cell(all, lo);
+}
+
+INLINE ListedWalk listed_neighbors_of(const ListView *view, int64_t row) {
+    ListedWalk walk;
+    walk.own_row = row;
+    for (int axis = 0; axis < 3; axis++) {
+        walk.own[axis] = site_coordinate(view, view->atoms.position[axis][row]);
+        walk.own_listed[axis] = view->listed_site[axis][row];
+    }
+    walk.excluded_sides = opposite_sides(exclusion_sides(view, row));
+    walk.cells = cell_walk_around(&view->cells, cell_of_row(&view->cells, row));
+    return walk;
+}
+
+INLINE bool listed_next(ListedWalk *walk, const ListView *view) {
+    while (cell_walk_next(&walk->cells, &view->cells)) {
+        const int64_t row = walk->row = walk->cells.place;
+        real other[3];
+        for (int axis = 0; axis < 3; axis++)
+            other[axis] = site_shifted(view, view->listed_site[axis][row], axis, walk->cells.image[axis]);
+        if (!(site_separation(walk->own_listed, other, walk->difference) < (real)view->reach_squared))
+            continue;
+        if (row == walk->own_row && cell_walk_is_unshifted(&walk->cells)) continue;
+        if (walk->excluded_sides && (walk->excluded_sides & exclusion_sides(view, row))) continue;
+        for (int axis = 0; axis < 3; axis++)
+            other[axis] = site_shifted(view, site_coordinate(view, view->atoms.position[axis][row]), axis,
+                                       walk->cells.image[axis]);
+        walk->distance_squared = site_separation(walk->own, other, walk->difference);
+        return true;
+    }
+    return false;
+}

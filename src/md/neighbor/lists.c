@@ -1,0 +1,182 @@
+// The size of the tiles, and the room for the lists. Neither changes a bit of the results.
+#include "md/engine.h"
+
+#include <stdlib.h>
+
+static bool on_gpu(const Device *device) {
+    return device->target == TARGET_CUDA;
+}
+
+ListView lists_view(const Md *md) {
+    const NeighborLists *lists = &md->engine->lists;
+    const double per_quantum = QUANTA_PER_SPAN / lists->span;
+    ListView view = {
+        .atoms = engine_atoms(md),
+        .block = lists->block,
+        .cells = lists->binning.cells,
+        .per_quantum = per_quantum,
+        .reach_squared = pow(lists->reach * per_quantum, 2),
+        .exclusion_count = md->neighbor.exclusion_count,
+        .entries = lists->are_stored ? lists->entries.data : NULL,
+        // On the GPU, a warp's threads read their groups side by side.
+        .row_stride = on_gpu(md->device) ? LIST_GROUP : lists->capacity,
+        .group_stride = on_gpu(md->device) ? md->atom_count * LIST_GROUP : LIST_GROUP,
+        .capacity = lists->capacity,
+        .lengths = lists->lengths.data,
+        .slot_count = lists->slot_count,
+        .staging = lists->staging.data,
+        .staging_size = lists->staging.size / (size_t)md->device->threads / 64 * 64,
+    };
+    for (int axis = 0; axis < 3; axis++)
+        view.listed_site[axis] = table_column(&md->engine->table, ATOM_LISTED_SITE, axis);
+    memcpy(view.exclusions, md->neighbor.exclusions, sizeof view.exclusions);
+    return view;
+}
+
+Status lists_make_room(Md *md, Buffer *buffer, size_t size) {
+    if (size > buffer->size) buffer_release(buffer);
+    return buffer_reserve(buffer, md->device, size, "neighbour lists");
+}
+
+typedef struct {
+    double best_slots; // for speed
+    double most_slots;
+    int64_t least_tiles; // to keep the device busy
+} TileLimits;
+
+static TileLimits tile_limits(const Device *device) {
+    enum { CPU_CACHE_SHARE = 160 << 10, GPU_OTHER_SHARED = 6 << 10 };
+    const double slot_size = 4 * (double)device_real_size(device) + 1;
+    if (!on_gpu(device))
+        return (TileLimits){CPU_CACHE_SHARE / slot_size, MOST_SLOTS, 8 * (device->threads - 1)};
+    const double shared = (double)device->shared_memory;
+    TileLimits limits = {(shared / 2 - GPU_OTHER_SHARED) / slot_size - SLOT_SLACK,
+                         (shared - GPU_OTHER_SHARED) / slot_size - SLOT_SLACK,
+                         3 * device->multiprocessors / 2};
+    if (getenv("MD_SLOTS")) limits.best_slots = atof(getenv("MD_SLOTS"));
+    return limits;
+}
+
+static double halo_extent(const NeighborLists *lists, const int bits[3], int axis) {
+    const Cells *cells = &lists->binning.cells;
+    int64_t extent = min_int(1 << bits[axis], cells->count[axis]) + 2 * cells->reach[axis];
+    return (double)(cells->periodic[axis] ? extent : min_int(extent, cells->count[axis]));
+}
+
+static double mean_slots(const Md *md, const int bits[3]) {
+    const NeighborLists *lists = &md->engine->lists;
+    return 1 + halo_extent(lists, bits, 0) * halo_extent(lists, bits, 1) * halo_extent(lists, bits, 2) *
+                   (double)md->atom_count / (double)cells_total(&lists->binning.cells);
+}
+
+static bool has_room_for_lines(const NeighborLists *lists, const int bits[3]) {
+    return halo_extent(lists, bits, 1) * halo_extent(lists, bits, 2) <= MOST_TILE_LINES;
+}
+
+static bool tiles_suit(const Md *md, const Block *block, TileLimits limits) {
+    const NeighborLists *lists = &md->engine->lists;
+    const int *bits = block->tile_bits;
+    return has_room_for_lines(lists, bits) && block_tile_count(block) >= limits.least_tiles &&
+           (1 << bits[0]) / lists->binning.cells.per_length[0] <= WIDEST_TILE_SPANS * lists->span &&
+           mean_slots(md, bits) * lists->crowding <= limits.best_slots;
+}
+
+// Doubles the tiles along each axis in turn, for as long as they suit.
+static void grow_tiles(Md *md, TileLimits limits) {
+    Block *block = &md->engine->lists.block;
+    memset(block->tile_bits, 0, sizeof block->tile_bits);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (int axis = 0; axis < 3; axis++) {
+            Block grown = *block;
+            if (1 << grown.tile_bits[axis]++ >= block->domain.hi[axis] || !tiles_suit(md, &grown, limits))
+                continue;
+            *block = grown;
+            has_grown = true;
+        }
+    }
+}
+
+static Status choose_tiles(Md *md, Queue *queue) {
+    NeighborLists *lists = &md->engine->lists;
+    const int *bits = lists->block.tile_bits;
+    const TileLimits limits = tile_limits(md->device);
+    RebuildReport *on_device = lists->report.data, report;
+    double slots = 0;
+    do {
+        grow_tiles(md, limits);
+        if (!has_room_for_lines(lists, bits)) return MOTE_OK;
+        TRY(queue_zero(queue, &on_device->slot_count, sizeof report.slot_count));
+        TRY(count_slots(queue, block_tiles(&lists->block, lists->block.owned),
+                        &(ListArgs){lists_view(md), on_device}));
+        TRY(lists_read_report(md, &report));
+        slots = from_ordered_bits(report.slot_count);
+        // While the tiles are too full it can only rise, so that they shrink.
+        double crowding = (slots + 0.5) / mean_slots(md, bits);
+        lists->crowding = slots > limits.best_slots ? fmax(crowding, lists->crowding) : crowding;
+    } while (slots > limits.best_slots && (bits[0] | bits[1] | bits[2]));
+    lists->are_stored = slots <= limits.most_slots;
+    lists->slot_count = lists->are_stored ? (int)slots : 0;
+    return MOTE_OK;
+}
+
+static int capacity_for(const Md *md, double length) {
+    const int unit = on_gpu(md->device) ? LIST_GROUP : 2 * LIST_GROUP; // whole vectors
+    return (int)fmin(ceil((1.04 * length + 2) / unit) * unit, LONGEST_LIST);
+}
+
+static Status fill_lists(Md *md, Queue *queue) {
+    NeighborLists *lists = &md->engine->lists;
+    RebuildReport *on_device = lists->report.data, report;
+    const size_t count = (size_t)md->atom_count,
+                 slot_size = 4 * device_real_size(md->device) + sizeof(uint16_t);
+    TRY(lists_make_room(md, &lists->lengths, count * sizeof(uint16_t)));
+    if (!on_gpu(md->device))
+        TRY(buffer_reserve(&lists->staging, md->device,
+                           (size_t)md->device->threads *
+                               ((size_t)(lists->slot_count + SLOT_SLACK) * slot_size + 64),
+                           "neighbour lists"));
+    for (;;) { // a run's first round only measures the lists
+        TRY(lists_make_room(md, &lists->entries, count * (size_t)lists->capacity * sizeof(uint16_t)));
+        TRY(build_lists(queue, lists->block.owned, &(ListArgs){lists_view(md), on_device}));
+        TRY(lists_read_report(md, &report));
+        if (!report.too_long) return MOTE_OK;
+        TRY(queue_zero(queue, &on_device->too_long, sizeof report.too_long));
+        double longest = from_ordered_bits(report.too_long);
+        lists->are_stored = longest <= LONGEST_LIST;
+        if (!lists->are_stored) return MOTE_OK;
+        lists->capacity = capacity_for(md, longest);
+    }
+}
+
+Status lists_build(Md *md, Queue *queue) {
+    NeighborLists *lists = &md->engine->lists;
+    const Cells *cells = &lists->binning.cells;
+    Block *block = &lists->block;
+    *block = (Block){0};
+    for (int axis = 0; axis < 3; axis++) {
+        block->domain.hi[axis] = block->owned.hi[axis] = cells->count[axis];
+        block->periodic[axis] = cells->periodic[axis];
+        block->guard[axis] = cells->reach[axis];
+    }
+    lists->are_stored = false;
+    TRY(remember_sites(queue, md->atom_count, &(ListArgs){lists_view(md), NULL}));
+    if (lists->are_wanted && md->atom_count > 0) TRY(choose_tiles(md, queue));
+    return lists->are_stored ? fill_lists(md, queue) : MOTE_OK;
+}
+
+Status md_count_neighbors(Md *md, int64_t *count) {
+    *count = 0;
+    if (!md->pair || !md->engine->lists_are_current) return MOTE_OK;
+    Sums *sums = &md->engine->count;
+    TRY(count_listed(md_queue(md), md->atom_count, &(ListCountArgs){lists_view(md), sums->terms}));
+    return engine_read_count(md, count);
+}
+
+void lists_release(NeighborLists *lists) {
+    binning_release(&lists->binning);
+    buffer_release(&lists->report);
+    buffer_release(&lists->entries);
+    buffer_release(&lists->lengths);
+    buffer_release(&lists->staging);
+}

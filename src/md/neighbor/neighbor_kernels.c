@@ -1,0 +1,127 @@
+#include "md/neighbor/binning.h"
+#include "md/neighbor/kernels.h"
+#include "md/neighbor/listed.h"
+#include "md/neighbor/tile.h"
+
+ITEM_KERNEL(find_displacement, DisplacementArgs) {
+    const ListView *view = &args->lists;
+    double squared = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        double moved = site_difference(site_coordinate(view, view->atoms.position[axis][item]),
+                                       view->listed_site[axis][item]);
+        squared += moved * moved;
+    }
+    if (!(squared <= args->allowed_squared)) maximum_raise(args->moved, isnan(squared) ? INFINITY : squared);
+}
+
+ITEM_KERNEL(wrap_atoms, WrapArgs) {
+    const Atoms *atoms = &args->atoms;
+    const Space *space = &atoms->space;
+    double position[3], speed_squared = 0;
+    int crossed[3] = {0, 0, 0};
+    bool is_runaway = false, is_outside = false;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = atoms->position[axis][item];
+        speed_squared += (double)atoms->velocity[axis][item] * atoms->velocity[axis][item];
+        crossed[axis] = space_wrap(space, axis, &position[axis]);
+        is_runaway |=
+            !isfinite(atoms->position[axis][item]) || fabs((double)crossed[axis]) >= 1 << (IMAGE_BITS - 1);
+        is_outside |= space->boundary[axis][0] == BOUNDARY_FIXED && position[axis] < space->lo[axis];
+        is_outside |= space->boundary[axis][1] == BOUNDARY_FIXED && position[axis] >= space->hi[axis];
+    }
+    is_runaway |= !(speed_squared <= args->runaway_speed * args->runaway_speed);
+    if (is_runaway || is_outside) {
+        if (args->losses_are_faults)
+            fault_report(is_runaway ? args->runaway : args->outside, atoms->id[item]);
+        atoms->groups[item] = 0;
+        atomic_add_64(&args->report->lost, 1);
+        return;
+    }
+    if (crossed[0] | crossed[1] | crossed[2]) atoms->image[item] += image_pack(crossed);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (crossed[axis]) atoms->position[axis][item] = position[axis];
+        if (space_is_periodic(space, axis)) continue;
+        maximum_raise(&args->report->below[axis], -position[axis]);
+        maximum_raise(&args->report->above[axis], position[axis]);
+    }
+}
+
+ITEM_KERNEL(bin_count, BinningArgs) {
+    double position[3];
+    for (int axis = 0; axis < 3; axis++) position[axis] = wrapped_position(&args->atoms, item, axis);
+    Cell cell = cell_at(&args->cells, position);
+    int64_t number = args->atoms.groups[item] ? cell_number(&args->cells, cell.at[0], cell.at[1], cell.at[2])
+                                              : cells_total(&args->cells);
+    int32_t arrival = atomic_add_32(&args->start[number], 1);
+    args->cell[item] = (int32_t)number;
+    args->arrival[item] = arrival;
+    if (arrival == CROWDED_CELL) atomic_add_32(args->is_crowded, 1);
+}
+
+ITEM_KERNEL(sum_chunks, ScanArgs) {
+    int32_t sum = 0;
+    UNROLL
+    for (int i = 0; i < SCAN_CHUNK; i++)
+        if (item * SCAN_CHUNK + i < args->count) sum += args->values[item * SCAN_CHUNK + i];
+    args->chunk_values[item] = sum;
+}
+
+ITEM_KERNEL(scan_chunks, ScanArgs) {
+    int32_t *values = &args->values[item * SCAN_CHUNK], own[SCAN_CHUNK];
+    int32_t sum = args->chunk_values ? args->chunk_values[item] : 0;
+    const int64_t count = args->count - item * SCAN_CHUNK;
+    UNROLL
+    for (int i = 0; i < SCAN_CHUNK; i++) own[i] = i < count ? values[i] : 0;
+    UNROLL
+    for (int i = 0; i < SCAN_CHUNK; i++) {
+        if (i < count) values[i] = sum;
+        sum += own[i];
+    }
+}
+
+ITEM_KERNEL(bin_scatter, BinningArgs) {
+    args->unordered[args->start[args->cell[item]] + args->arrival[item]] = (int32_t)item;
+}
+
+// The order of arrival differs from run to run, so each atom counts the lower IDs in its cell.
+ITEM_KERNEL(bin_order, BinningArgs) {
+    const int32_t row = args->unordered[item], *start = &args->start[args->cell[row]];
+    const int64_t id = args->atoms.id[row];
+    int32_t place = start[0];
+    if (args->atoms.groups[row] == 0)
+        place = (int32_t)item;
+    else
+        for (int32_t other = start[0]; other < start[1]; other++)
+            place += args->atoms.id[args->unordered[other]] < id;
+    args->rows[place] = row;
+}
+
+ITEM_KERNEL(move_rows, MoveArgs) {
+    columns_copy_row(&args->to, item, &args->from, args->rows ? args->rows[item] : item);
+}
+
+ITEM_KERNEL(remember_sites, ListArgs) {
+    const ListView *view = &args->lists;
+    real site[4];
+    load_site(view, STAGE_PLAIN, NULL, item, site);
+    for (int axis = 0; axis < 3; axis++) view->listed_site[axis][item] = site[axis];
+}
+
+CELL_KERNEL(count_slots, ListArgs) {
+    const Tile tile = tile_at(&args->lists, cell);
+    double slots = 1;
+    for (int number = 0; number < tile.line_count; number++)
+        slots += tile_line(&args->lists.cells, &tile, number).first_slot;
+    maximum_raise(&args->report->slot_count, slots);
+}
+
+SUM_KERNEL(count_listed, ListCountArgs, 1) {
+    if (args->lists.entries)
+        terms[0] = args->lists.lengths[item];
+    else
+        for (ListedWalk walk = listed_neighbors_of(&args->lists, item); listed_next(&walk, &args->lists);)
+            terms[0]++;
+}

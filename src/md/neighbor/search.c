@@ -1,0 +1,19 @@
+#include "md/neighbor/search.h"
+
+Status neighbor_search_update(NeighborSearch *search, Md *md, double cutoff) {
+    Atoms atoms;
+    TRY(md_atoms(md, &atoms));
+    size_t column = (size_t)(atoms.count + 1) * sizeof(int32_t);
+    TRY(buffer_reserve(&search->rows, md->device, column, "a neighbour search"));
+    TRY(buffer_reserve(&search->scratch, md->device, BINNING_SCRATCH_COLUMNS * column, "a neighbour search"));
+    BinningRequest request = {cutoff, INFINITY, search->rows.data, search->scratch.data};
+    TRY(binning_sort(&search->binning, md_queue(md), &atoms, request));
+    search->neighbors = (Neighbors){search->binning.cells, search->rows.data, cutoff * cutoff};
+    return MOTE_OK;
+}
+
+void neighbor_search_release(NeighborSearch *search) {
+    binning_release(&search->binning);
+    buffer_release(&search->rows);
+    buffer_release(&search->scratch);
+}

@@ -1,0 +1,107 @@
+// Copies a tile's sites into a GPU block's shared memory.
+#pragma once
+
+#include "device/sums.h"
+#include "md/neighbor/tile.h"
+
+enum { TILE_THREADS = 512 };
+
+typedef struct __align__(16) {
+    real at[4];
+}
+Site;
+
+extern __shared__ Site tile_sites[];
+
+KERNEL_INLINE int warp_sum_before(int value, int *carry) {
+    int sum = value;
+    UNROLL
+    for (int step = 1; step < WARP_LANES; step *= 2) {
+        int lower = __shfl_up_sync(WHOLE_WARP, sum, step);
+        if (threadIdx.x >= step) sum += lower;
+    }
+    sum += *carry;
+    *carry = __shfl_sync(WHOLE_WARP, sum, WARP_LANES - 1);
+    return sum - value;
+}
+
+// `lines` gets one more entry, with the totals. Returns the number of the tile's own atoms.
+KERNEL_INLINE int find_lines(const ListView *view, const Tile *tile, TileLine *lines) {
+    if (threadIdx.x < WARP_LANES) {
+        int slots = 1, own = 0;
+        for (int first = 0; first <= tile->line_count; first += WARP_LANES) {
+            const int number = first + threadIdx.x;
+            TileLine line = {};
+            if (number < tile->line_count) line = tile_line(&view->cells, tile, number);
+            line.first_slot = warp_sum_before(line.first_slot, &slots);
+            line.first_own = warp_sum_before(line.first_own, &own);
+            if (number <= tile->line_count) lines[number] = line;
+        }
+    }
+    __syncthreads();
+    return lines[tile->line_count].first_own;
+}
+
+// A warp takes a line at a time. `types` may be NULL.
+KERNEL_INLINE void stage_lines(const ListView *view, const Tile *tile, const TileLine *lines, Staging staging,
+                               const real *values, uint8_t *types) {
+    enum { BATCH = 4 }; // loads in flight
+    if (threadIdx.x == 0) {
+        tile_sites[0] = {{tile_far_coordinate(view, tile), 0, 0, 0}};
+        if (types) types[0] = 0;
+    }
+    for (int number = threadIdx.x / WARP_LANES; number < tile->line_count;
+         number += blockDim.x / WARP_LANES) {
+        const TileLine line = lines[number];
+        const int end = lines[number + 1].first_slot;
+        for (int first = line.first_slot + threadIdx.x % WARP_LANES; first < end;
+             first += BATCH * WARP_LANES) {
+            int rows[BATCH], images[BATCH];
+            Site sites[BATCH];
+            UNROLL
+            for (int i = 0; i < BATCH; i++)
+                rows[i] = line_row(&line, min(first + i * WARP_LANES, end - 1), &images[i]);
+            UNROLL
+            for (int i = 0; i < BATCH; i++) load_site(view, staging, values, rows[i], sites[i].at);
+            UNROLL
+            for (int i = 0; i < BATCH; i++) {
+                const int slot = first + i * WARP_LANES;
+                if (slot >= end) break;
+                shift_site(view, &line, images[i], sites[i].at);
+                tile_sites[slot] = sites[i];
+                if (types) types[slot] = (uint8_t)view->atoms.type[rows[i]];
+            }
+        }
+    }
+    __syncthreads();
+}
+
+// The number of the line that has one of the tile's own atoms.
+KERNEL_INLINE int line_of_own(const Tile *tile, const TileLine *lines, int own) {
+    int lo = 0, hi = tile->line_count;
+    while (hi - lo > 1) {
+        int middle = (lo + hi) / 2;
+        if (lines[middle].first_own <= own)
+            lo = middle;
+        else
+            hi = middle;
+    }
+    return lo;
+}
+
+// One block for each tile of the region.
+template <typename Args>
+static Status launch_on_tiles(void (*kernel)(Box, Args), Queue *queue, Box region, const Args *args,
+                              const char *name) {
+    const ListView *view = &args->lists;
+    const Box tiles = block_tiles(&view->block, region);
+    const int size = (view->slot_count + SLOT_SLACK) * (sizeof(Site) + 1);
+    // Of the halo's slots, about the tile's share are its own atoms; a thread takes two or three of them.
+    const Tile first = tile_at(view, Cell{{0, 0, 0}});
+    const int64_t own = view->slot_count * box_volume(first.cells) / box_volume(first.halo);
+    int threads = (int)min_int(divide_up(own + 1, WARP_LANES) * WARP_LANES, TILE_THREADS);
+    if (getenv("MD_THREADS")) threads = atoi(getenv("MD_THREADS"));
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, size);
+    kernel<<<(unsigned)box_volume(tiles), threads, size, queue_stream(queue)>>>(tiles, *args);
+    return cuda_check_launch(name);
+}

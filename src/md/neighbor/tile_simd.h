@@ -1,0 +1,50 @@
+// Copies a tile's sites into a CPU thread's staging memory.
+#pragma once
+
+#include "md/neighbor/tile.h"
+
+#include <omp.h>
+
+INLINE void *thread_staging(const ListView *view) {
+    return view->staging + (size_t)omp_get_thread_num() * view->staging_size;
+}
+
+// `lines` gets one more entry, with the totals. Returns the number of the tile's own atoms.
+INLINE int32_t find_lines(const ListView *view, const Tile *tile, TileLine lines[MOST_TILE_LINES + 1]) {
+    int32_t slots = 1, own = 0;
+    for (int number = 0; number < tile->line_count; number++) {
+        TileLine line = lines[number] = tile_line(&view->cells, tile, number);
+        lines[number].first_slot = slots;
+        lines[number].first_own = own;
+        slots += line.first_slot;
+        own += line.first_own;
+    }
+    lines[tile->line_count] = (TileLine){.first_slot = slots, .first_own = own};
+    return own;
+}
+
+// Value i of a slot goes to sites[slot * slot_stride + i * value_stride]. `types` may be NULL.
+INLINE void stage_lines(const ListView *view, const Tile *tile, const TileLine *lines, Staging staging,
+                        const real *values, real *restrict sites, int slot_stride, int64_t value_stride,
+                        uint8_t *restrict types) {
+    for (int i = 0; i < 4; i++) sites[i * value_stride] = i == 0 ? tile_far_coordinate(view, tile) : 0;
+    if (types) types[0] = 0;
+    for (int number = 0; number < tile->line_count; number++) {
+        const TileLine line = lines[number];
+        for (int32_t slot = line.first_slot, end = lines[number + 1].first_slot; slot < end;) {
+            int image;
+            const int64_t first = line_row(&line, slot, &image),
+                          count = min_int(end - slot, line.end - first);
+            for (int64_t n = 0; n < count; n++) {
+                real site[4];
+                load_site(view, staging, values, first + n, site);
+                shift_site(view, &line, image, site);
+                UNROLL
+                for (int i = 0; i < 4; i++) sites[(slot + n) * slot_stride + i * value_stride] = site[i];
+            }
+            for (int64_t n = 0; types && n < count; n++)
+                types[slot + n] = (uint8_t)view->atoms.type[first + n];
+            slot += (int32_t)count;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+// One atom's sums over its neighbours, as every pair loop makes them. For kernel files.
+#pragma once
+
+#include "md/neighbor/tile.h"
+#include "md/pair/forms.h"
+
+// The sums, in the order in which they are kept.
+enum { SUM_FORCE = 0, SUM_ENERGY = 3, SUM_VIRIAL = 4, ATOM_SUMS = 10 };
+
+INLINE bool variant_has_sum(PairVariant variant, int sum) {
+    if (variant.form == FORM_EAM_DENSITY) return sum == SUM_ENERGY; // the density stands in for it
+    return sum < SUM_ENERGY || variant.tallies;
+}
+
+INLINE Staging variant_staging(PairVariant variant) {
+    return variant.form == FORM_EAM_FORCE ? STAGE_VALUED : variant.is_uniform ? STAGE_PLAIN : STAGE_TYPED;
+}
+
+// Whether the types are staged beside the sites, as these have no room for them.
+INLINE bool variant_stages_types(PairVariant variant) {
+    return variant.form == FORM_EAM_FORCE && !variant.is_uniform;
+}
+
+// A pair's share of each sum, in quanta and not yet rounded.
+INLINE void pair_shares(PairTerm term, const lanes difference[3], lanes shares[ATOM_SUMS]) {
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        shares[SUM_FORCE + axis] = term.force * difference[axis];
+        shares[SUM_VIRIAL + axis] = shares[SUM_FORCE + axis] * (difference[axis] * SPANS_PER_QUANTUM);
+    }
+    shares[SUM_ENERGY] = term.energy;
+    shares[SUM_VIRIAL + 3] = shares[SUM_FORCE] * (difference[1] * SPANS_PER_QUANTUM);
+    shares[SUM_VIRIAL + 4] = shares[SUM_FORCE] * (difference[2] * SPANS_PER_QUANTUM);
+    shares[SUM_VIRIAL + 5] = shares[SUM_FORCE + 1] * (difference[2] * SPANS_PER_QUANTUM);
+}
+
+// Stores the sums, given in quanta, and gives the atom's part of the energy and virial in `tallies`.
+INLINE void store_sums(const PairArgs *args, PairVariant variant, int64_t row, const double sums[ATOM_SUMS],
+                       double tallies[PAIR_SUMS]) {
+    const Potential *potential = &args->potential;
+    if (variant.form == FORM_EAM_DENSITY) {
+        args->embedding[row] = (real)(sums[SUM_ENERGY] * potential->energy_quantum);
+        return;
+    }
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (!variant.tallies || !args->keeps_forces)
+            args->lists.atoms.force[axis][row] = (real)(sums[SUM_FORCE + axis] * potential->force_quantum);
+    if (!variant.tallies) return;
+    UNROLL
+    for (int i = 0; i < PAIR_SUMS; i++) {
+        tallies[i] =
+            0.5 * sums[SUM_ENERGY + i] * potential->energy_quantum; // the neighbour has the other half
+        if (args->tallies & TALLY_PER_ATOM) args->per_atom[i * args->lists.atoms.count + row] += tallies[i];
+    }
+}
+
+// Sums in a `fixed`, with bounds that tell afterwards whether they fitted.
+typedef struct {
+    lanes_unsigned sums[ATOM_SUMS];
+    lanes force_bound, energy_bound;
+} NarrowSums;
+
+INLINE void narrow_sums_add(NarrowSums *narrow, const Potential *potential, PairVariant variant,
+                            const Center *center, Record other, lanes_fixed other_type) {
+    lanes difference[3], shares[ATOM_SUMS];
+    const lanes quanta_squared = site_separation(center->site.at, other.at, difference);
+    const PairTerm term = pair_term(potential, variant, center, quanta_squared, other.at[3], other_type);
+    pair_shares(term, difference, shares);
+    UNROLL
+    for (int sum = 0; sum < ATOM_SUMS; sum++)
+        if (variant_has_sum(variant, sum)) narrow->sums[sum] += (lanes_unsigned)to_fixed(shares[sum]);
+    if (variant_has_sum(variant, SUM_FORCE)) narrow->force_bound += magnitude(term.force);
+    if (variant_has_sum(variant, SUM_ENERGY)) narrow->energy_bound += magnitude(term.energy);
+}
+
+// Stores the sums, or leaves the atom to pair_walk. Where both would do, they give the same bits.
+KERNEL_INLINE void narrow_sums_store(const NarrowSums *narrow, const PairArgs *args, PairVariant variant,
+                                     int64_t row, double tallies[PAIR_SUMS]) {
+    const real limit = REAL_BITS == 32 ? 0.99 * 0x1p31 : 0.99 * 0x1p51; // to_fixed's range
+    if (!(lanes_total(narrow->force_bound * (real)args->potential.cutoff + narrow->energy_bound) < limit)) {
+        args->queued_rows[atomic_add_32(args->queued_count, 1)] = (int32_t)row;
+        return;
+    }
+    double sums[ATOM_SUMS];
+    UNROLL
+    for (int sum = 0; sum < ATOM_SUMS; sum++) sums[sum] = (double)lanes_total_fixed(narrow->sums[sum]);
+    store_sums(args, variant, row, sums, tallies);
+}
+
+// The variants that have a loop of their own: VARIANT(form, is_uniform, tallies).
+#define BOTH_TALLIES(VARIANT, form, is_uniform) \
+    VARIANT(form, is_uniform, false) VARIANT(form, is_uniform, true)
+#define EACH_PAIR_VARIANT(VARIANT)               \
+    BOTH_TALLIES(VARIANT, FORM_LJ, true)         \
+    BOTH_TALLIES(VARIANT, FORM_LJ, false)        \
+    BOTH_TALLIES(VARIANT, FORM_MORSE, false)     \
+    BOTH_TALLIES(VARIANT, FORM_BUCK, false)      \
+    BOTH_TALLIES(VARIANT, FORM_SOFT, false)      \
+    BOTH_TALLIES(VARIANT, FORM_TABLE, false)     \
+    BOTH_TALLIES(VARIANT, FORM_EAM_FORCE, true)  \
+    BOTH_TALLIES(VARIANT, FORM_EAM_FORCE, false) \
+    VARIANT(FORM_EAM_DENSITY, true, false)       \
+    VARIANT(FORM_EAM_DENSITY, false, false)
+
+INLINE PairVariant variant_of(const PairArgs *args) {
+    const PairForm form = args->potential.form;
+    const bool has_uniform_loop = form == FORM_LJ || form >= FORM_EAM_DENSITY;
+    PairVariant variant = {form, has_uniform_loop && args->potential.is_uniform,
+                           form != FORM_EAM_DENSITY && args->tallies != 0};
+    return variant;
+}
+
+INLINE bool variant_is(PairVariant variant, PairForm form, bool is_uniform, bool tallies) {
+    return variant.form == form && variant.is_uniform == is_uniform && variant.tallies == tallies;
+}

@@ -1,0 +1,180 @@
+// The pair potentials, on `lanes`. Each function names the coefficients that follow the squared cutoff.
+#pragma once
+
+#include "device/lanes_math.h"
+#include "md/neighbor/sites.h"
+#include "md/pair/kernels.h"
+
+// A constant in the tuned loops, which so get a copy for each.
+typedef struct {
+    PairForm form;
+    bool is_uniform, tallies;
+} PairVariant;
+
+typedef struct {
+    lanes force; // times a difference in quanta, it gives the force along that axis
+    lanes energy;
+} PairTerm;
+
+#define SPANS_PER_QUANTUM ((real)(1 / QUANTA_PER_SPAN))
+
+// Lennard-Jones: 4 epsilon ((sigma / r)^12 - (sigma / r)^6).
+// sigma^2 in quanta, 48 and 24 epsilon / sigma^2 in the force's units; 4 epsilon, the shift.
+INLINE PairTerm lj_term(Record a, Record b, lanes quanta_squared) {
+    const lanes second = a.at[1] * reciprocal(quanta_squared), fourth = second * second,
+                sixth = fourth * second;
+    PairTerm term = {fourth * fourth * fused(a.at[2], sixth, -a.at[3]),
+                     fused(b.at[0] * sixth, sixth - 1, -b.at[1])};
+    return term;
+}
+
+// A distance in spans.
+typedef struct {
+    lanes value, inverse;
+} Distance;
+
+INLINE Distance distance_of(lanes quanta_squared) {
+#if defined(__CUDA_ARCH__) && REAL_BITS == 32
+    float inverse; // to within two units in the last place
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(quanta_squared));
+    Distance r = {quanta_squared * inverse * SPANS_PER_QUANTUM, inverse * (real)QUANTA_PER_SPAN};
+#else
+    const lanes value = root(quanta_squared) * SPANS_PER_QUANTUM;
+    Distance r = {value, 1 / value};
+#endif
+    return r;
+}
+
+INLINE PairTerm central_term(lanes repulsion, lanes energy, Distance r) {
+    PairTerm term = {repulsion * (r.inverse * SPANS_PER_QUANTUM), energy};
+    return term;
+}
+
+// Morse (1929): D (exp(-2 alpha (r - r0)) - 2 exp(-alpha (r - r0))).  alpha, r0, D; the shift.
+INLINE PairTerm morse_term(Record a, Record b, Distance r) {
+    const lanes decay = exponential(a.at[1] * (a.at[2] - r.value)), scaled = a.at[3] * decay;
+    return central_term(2 * a.at[1] * scaled * (decay - 1), fused(scaled, decay - 2, -b.at[0]), r);
+}
+
+// Buckingham (1938): A exp(-r / rho) - C / r^6.  1 / rho, A, C; the shift.
+INLINE PairTerm buck_term(Record a, Record b, Distance r) {
+    const lanes inverse_squared = r.inverse * r.inverse;
+    const lanes repulsion = a.at[2] * exponential(-(a.at[1] * r.value));
+    const lanes dispersion = a.at[3] * inverse_squared * inverse_squared * inverse_squared;
+    return central_term(a.at[1] * repulsion - 6 * dispersion * r.inverse, repulsion - dispersion - b.at[0],
+                        r);
+}
+
+// A (1 + cos(pi r / cutoff)), under which atoms may coincide.  A, pi / cutoff.
+INLINE PairTerm soft_term(Record a, Distance r, lanes quanta_squared) {
+    r.value = choose(quanta_squared > 0, r.value, splat(0));
+    r.inverse = choose(quanta_squared > 0, r.inverse, splat(0));
+    const lanes angle = fused(a.at[2], r.value, splat((real)-M_PI_2));
+    return central_term(a.at[1] * a.at[2] * cosine(angle), a.at[1] * (1 - sine(angle)), r);
+}
+
+// An interval of a spline, and the place in it.
+typedef struct {
+    lanes biased; // its number plus ROUNDING_BIAS
+    lanes place;
+} Interval;
+
+// Past the end of the last interval, the place stays at 1.
+INLINE Interval interval_at(lanes intervals, lanes last) {
+    const lanes biased = lesser(intervals - (real)0.5, last) + ROUNDING_BIAS;
+    Interval interval = {biased, lesser(intervals - (biased - ROUNDING_BIAS), splat(1))};
+    return interval;
+}
+
+INLINE Record cubic_at(const Potential *potential, Interval interval, lanes first) {
+    return gather_records(potential->splines, bits_of(interval.biased + first) - ROUNDING_BIAS_BITS);
+}
+
+INLINE lanes cubic_value(Record c, lanes p) {
+    return fused(fused(fused(c.at[3], p, c.at[2]), p, c.at[1]), p, c.at[0]);
+}
+
+INLINE lanes cubic_slope(Record c, lanes p) {
+    return fused(fused(c.at[3], 3 * p, c.at[2] + c.at[2]), p, c.at[1]);
+}
+
+// Cubics in r^2: `last + 1` of the force over r from the first spline on, and then as many of the energy.
+// The inner r^2 in quanta, the intervals per squared quantum, the first spline.
+INLINE PairTerm table_term(const Potential *potential, Record a, lanes quanta_squared, bool tallies) {
+    const lanes last = splat((real)potential->last_interval), beyond = quanta_squared - a.at[1];
+    const Interval interval = interval_at(greater(beyond * a.at[2], splat(0)), last);
+    const lanes force = cubic_value(cubic_at(potential, interval, a.at[3]), interval.place);
+    PairTerm term = {choose(beyond < 0, splat(INFINITY), force), splat(0)};
+    if (tallies) term.energy = cubic_value(cubic_at(potential, interval, a.at[3] + last + 1), interval.place);
+    return term;
+}
+
+// The embedded-atom method (Daw and Baskes 1984): the sum of F(density) over atoms and of phi(r) over pairs.
+// The first splines of the density that the atom gets, of the density that it gives, and of r phi.
+INLINE Interval eam_interval(const Potential *potential, Distance r) {
+    return interval_at(r.value * (real)potential->intervals_per_span, splat((real)potential->last_interval));
+}
+
+INLINE PairTerm eam_density_term(const Potential *potential, Record a, Distance r) {
+    const Interval interval = eam_interval(potential, r);
+    PairTerm term = {splat(0), cubic_value(cubic_at(potential, interval, a.at[1]), interval.place)};
+    return term;
+}
+
+INLINE PairTerm eam_force_term(const Potential *potential, Record a, Distance r, lanes own_slope,
+                               lanes other_slope, bool is_uniform) {
+    const Interval interval = eam_interval(potential, r);
+    const lanes p = interval.place, got = cubic_slope(cubic_at(potential, interval, a.at[1]), p);
+    // Neither form changes when the atoms swap, so the two forces are exactly opposite.
+    const lanes embedding =
+        is_uniform ? (own_slope + other_slope) * got
+                   : own_slope * got + other_slope * cubic_slope(cubic_at(potential, interval, a.at[2]), p);
+    const Record product = cubic_at(potential, interval, a.at[3]);
+    const lanes energy = cubic_value(product, p) * r.inverse;
+    const lanes slope = fused(cubic_slope(product, p), r.inverse, embedding);
+    return central_term(fused(slope, splat((real)-potential->intervals_per_span), energy * r.inverse), energy,
+                        r);
+}
+
+// The atom whose neighbours are gone through.
+typedef struct {
+    Record site;
+    Record coefficients[2]; // if they are uniform
+    fixed first_record;     // if not
+} Center;
+
+INLINE Center center_at(const PairArgs *args, PairVariant variant, const real site[4], int64_t row) {
+    const Potential *potential = &args->potential;
+    const real *uniform = potential->coefficients + (potential->type_count + 2) * PAIR_COEFFICIENTS;
+    Center center = {splat_record(site), {splat_record(uniform), splat_record(uniform + 4)}, 0};
+    if (!variant.is_uniform)
+        center.first_record = 2 * args->lists.atoms.type[row] * (potential->type_count + 1);
+    return center;
+}
+
+// 0 beyond the cutoff. `other` is the fourth value of the neighbour's site.
+INLINE PairTerm pair_term(const Potential *potential, PairVariant variant, const Center *center,
+                          lanes quanta_squared, lanes other, lanes_fixed other_type) {
+    Record a = center->coefficients[0], b = center->coefficients[1];
+    if (!variant.is_uniform) {
+        const lanes_fixed record = other_type + other_type + center->first_record;
+        a = gather_records(potential->coefficients, record);
+        if (variant.tallies && variant.form <= FORM_BUCK)
+            b = gather_records(potential->coefficients, record + 1);
+    }
+    const Distance r = distance_of(quanta_squared);
+    PairTerm term;
+    switch (variant.form) {
+    case FORM_LJ: term = lj_term(a, b, quanta_squared); break;
+    case FORM_MORSE: term = morse_term(a, b, r); break;
+    case FORM_BUCK: term = buck_term(a, b, r); break;
+    case FORM_SOFT: term = soft_term(a, r, quanta_squared); break;
+    case FORM_TABLE: term = table_term(potential, a, quanta_squared, variant.tallies); break;
+    case FORM_EAM_DENSITY: term = eam_density_term(potential, a, r); break;
+    default: term = eam_force_term(potential, a, r, center->site.at[3], other, variant.is_uniform); break;
+    }
+    const lanes_mask is_inside = quanta_squared < a.at[0];
+    term.force = choose(is_inside, term.force, splat(0));
+    term.energy = choose(is_inside, term.energy, splat(0));
+    return term;
+}

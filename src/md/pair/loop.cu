@@ -1,0 +1,62 @@
+// The pair loop on the GPU: a block takes a tile, and a thread an atom. Each atom sums over its whole list,
+// so forces need no atomics.
+#include "md/neighbor/tile_cuda.h"
+#include "md/pair/atom_sums.h"
+
+KERNEL_INLINE void sum_atom(const PairArgs *args, PairVariant variant, const uint8_t *types, int own_slot,
+                            int row, double tallies[PAIR_SUMS]) {
+    const ListView *view = &args->lists;
+    const Site site = tile_sites[own_slot];
+    const Center center = center_at(args, variant, site.at, row);
+    const uint16_t *entries = view->entries + (int64_t)row * LIST_GROUP;
+    NarrowSums narrow = {};
+    uint4 next = __ldcs((const uint4 *)entries);
+    for (int left = view->lengths[row]; left > 0; left -= LIST_GROUP) {
+        const unsigned words[LIST_GROUP / 2] = {next.x, next.y, next.z, next.w};
+        entries += view->group_stride;
+        if (left > LIST_GROUP) next = __ldcs((const uint4 *)entries);
+        UNROLL
+        for (int i = 0; i < LIST_GROUP; i++) {
+            const unsigned slot = i % 2 ? words[i / 2] >> 16 : words[i / 2] & 0xffff;
+            const Site other = tile_sites[slot];
+            const fixed other_type = variant_stages_types(variant) ? types[slot] : bits_of(other.at[3]);
+            narrow_sums_add(&narrow, &args->potential, variant, &center, splat_record(other.at), other_type);
+        }
+    }
+    narrow_sums_store(&narrow, args, variant, row, tallies);
+}
+
+template <PairForm form, bool is_uniform, bool tallies>
+static __global__ __launch_bounds__(TILE_THREADS,
+                                    tallies ? 1 : 2) void pair_kernel(Box tiles,
+                                                                      const __grid_constant__ PairArgs args) {
+    const PairVariant variant = {form, is_uniform, tallies};
+    __shared__ TileLine lines[MOST_TILE_LINES + 1];
+    const Tile tile = tile_at(&args.lists, box_cell_of_thread(tiles, blockIdx.x));
+    const int own_count = find_lines(&args.lists, &tile, lines);
+    if (own_count == 0) return;
+    uint8_t *types = variant_stages_types(variant) ? (uint8_t *)&tile_sites[args.lists.slot_count] : NULL;
+    stage_lines(&args.lists, &tile, lines, variant_staging(variant), args.embedding, types);
+    int64_t places[PAIR_SUMS] = {};
+    for (int own = threadIdx.x; own - (int)threadIdx.x % WARP_LANES < own_count; own += blockDim.x) {
+        double terms[PAIR_SUMS] = {};
+        if (own < own_count) {
+            const TileLine *line = &lines[line_of_own(&tile, lines, own)];
+            const int row = line->own_row + own - line->first_own;
+            sum_atom(&args, variant, types, line_slot(line, row), row, terms);
+        }
+        UNROLL
+        for (int i = 0; i < (tallies ? PAIR_SUMS : 0); i++) places[i] += warp_sum_digit(terms[i]);
+    }
+    UNROLL
+    for (int i = 0; i < (tallies ? PAIR_SUMS : 0); i++) block_sum_merge(&args.sums[i], places[i]);
+}
+
+Status KERNEL_VARIANT(pair_loop)(Queue *queue, Box region, const PairArgs *args) {
+    const PairVariant variant = variant_of(args);
+    void (*kernel)(Box, PairArgs) = NULL;
+#define PICK_KERNEL(form, is_uniform, tallies) \
+    if (variant_is(variant, form, is_uniform, tallies)) kernel = pair_kernel<form, is_uniform, tallies>;
+    EACH_PAIR_VARIANT(PICK_KERNEL)
+    return launch_on_tiles(kernel, queue, region, args, "pair_loop");
+}

@@ -1,0 +1,155 @@
+#include "base/clock.h"
+#include "base/memory.h"
+#include "md/compute/compute.h"
+#include "md/engine.h"
+#include "md/mistakes.h"
+#include "md/pair/pair.h"
+
+Status md_add_output(Md *md, Output *output) {
+    Status status = memory_resize(&md->outputs, (size_t)md->output_count + 1, sizeof(Output *));
+    if (status == MOTE_OK)
+        md->outputs[md->output_count++] = output;
+    else
+        output->destroy(output);
+    return status;
+}
+
+void md_remove_output(Md *md, Output *output) {
+    int kept = 0;
+    for (int i = 0; i < md->output_count; i++)
+        if (md->outputs[i] != output) md->outputs[kept++] = md->outputs[i];
+    md->output_count = kept;
+    output->destroy(output);
+}
+
+static unsigned tallies_of_outputs(Md *md, bool is_first_or_last) {
+    unsigned tallies = is_first_or_last ? TALLY_TOTALS : 0;
+    for (int i = 0; i < md->output_count; i++) {
+        Output *output = md->outputs[i];
+        if (output->tallies && output->is_due(output, md->step)) tallies |= output->tallies;
+    }
+    return tallies;
+}
+
+static Status write_outputs(Md *md, bool is_first, bool is_last) {
+    Stopwatch *stopwatch = &md->engine->lockstep.stopwatch;
+    bool is_checked = false;
+    for (int i = 0; i < md->output_count; i++) {
+        Output *output = md->outputs[i];
+        if (!is_first && !is_last && !output->is_due(output, md->step)) continue;
+        if (!is_checked) TRY(md_check_faults(md));
+        is_checked = true;
+        TRY(stopwatch_switch(stopwatch, md_queue(md), "output"));
+        TRY(output->write(output, is_first, is_last));
+    }
+    return stopwatch_switch(stopwatch, md_queue(md), NULL);
+}
+
+Status md_write_outputs(Md *md, bool is_last) {
+    return write_outputs(md, false, is_last);
+}
+
+static Status plan(Md *md) {
+    Atoms atoms;
+    if (!md->has_box) return BAD_INPUT(md->run.origin, "there is no box to run in yet");
+    TRY(md_require_masses(md, md->run.origin));
+    TRY(md_atoms(md, &atoms));
+    TRY(pair_begin_run(md));
+    TRY(lists_begin_run(md));
+    for (int i = 0; i < md->compute_count; i++)
+        if (md->computes[i]->style->begin_run) TRY(md->computes[i]->style->begin_run(md->computes[i]));
+    md->engine->stage_count = 0;
+    for (int i = 0; i < md->fix_count; i++) TRY(md->fixes[i]->style->plan(md->fixes[i]));
+    TRY(warn_about_integrators(md));
+    return engine_plan_phases(md);
+}
+
+static Status restart_clocks(Md *md) {
+    Stopwatch *stopwatch = &md->engine->lockstep.stopwatch;
+    TRY(stopwatch_read(stopwatch));
+    stopwatch->row_count = 0;
+    md->rebuilds = md->dangerous_builds = 0;
+    md->run_began = clock_seconds();
+    return MOTE_OK;
+}
+
+Status md_begin_run(Md *md, RunSpan span) {
+    if (md->running) return BAD_INPUT(span.origin, "a run cannot begin inside another");
+    md->run = span;
+    md->running = true;
+    md->version++;
+    md->run_began = clock_seconds();
+    engine_forget_forces(md);
+    TRY(plan(md));
+    TRY(engine_run_pass(md, PASS_SETUP, tallies_of_outputs(md, true)));
+    TRY(md_check_faults(md));
+    for (int i = 0; i < md->fix_count; i++)
+        if (md->fixes[i]->style->begin_run) TRY(md->fixes[i]->style->begin_run(md->fixes[i]));
+    md_atoms_changed(md);
+    for (int i = 0; i < md->output_count; i++)
+        if (md->outputs[i]->begin_run) TRY(md->outputs[i]->begin_run(md->outputs[i]));
+    TRY(write_outputs(md, true, span.first == span.last && !span.minimizing));
+    return restart_clocks(md);
+}
+
+static Status finish(Md *md) {
+    TRY(md_check_faults(md));
+    TRY(lists_end_run(md));
+    for (int i = 0; i < md->fix_count; i++)
+        if (md->fixes[i]->style->end_run) TRY(md->fixes[i]->style->end_run(md->fixes[i]));
+    for (int i = 0; i < md->output_count; i++)
+        if (md->outputs[i]->end_run) TRY(md->outputs[i]->end_run(md->outputs[i]));
+    return MOTE_OK;
+}
+
+Status md_end_run(Md *md, Status status) {
+    if (status == MOTE_OK) status = finish(md);
+    // A fault that was not yet seen came first, and may be the cause.
+    if (status != MOTE_OK && md_check_faults(md) != MOTE_OK) status = MOTE_FAILED;
+    if (status != MOTE_OK) engine_forget_forces(md);
+    md->running = false;
+    return status;
+}
+
+static Status run_steps(Md *md) {
+    EnergyWatch watch;
+    TRY(energy_watch_begin(&watch, md));
+    while (md->step < md->run.last) {
+        bool is_last = ++md->step == md->run.last, is_watched = energy_watch_is_due(&watch, md);
+        TRY(engine_run_pass(md, PASS_STEP, tallies_of_outputs(md, is_last || is_watched)));
+        TRY(md_write_outputs(md, is_last));
+        if (is_watched) TRY(energy_watch_look(&watch, md));
+    }
+    return MOTE_OK;
+}
+
+Status md_run(Md *md, RunSpan span) {
+    Status status = md_begin_run(md, span);
+    return md_end_run(md, status == MOTE_OK ? run_steps(md) : status);
+}
+
+Status md_evaluate_forces(Md *md, unsigned tallies) {
+    return engine_run_pass(md, PASS_MINIMIZE, tallies);
+}
+
+void md_count_iteration(Md *md) {
+    md->step++;
+    md->version++;
+}
+
+Status md_potential_energy(Md *md, Origin origin, double *energy) {
+    PairTallies tallies;
+    TRY(md_pair_tallies(md, TALLY_TOTALS, origin, &tallies));
+    *energy = tallies.energy + tallies.tail_energy;
+    for (int i = 0; i < md->fix_count; i++) {
+        if (!md->fixes[i]->adds_energy) continue;
+        TRY(fix_update(md->fixes[i]));
+        *energy += md->fixes[i]->results.scalar;
+    }
+    return MOTE_OK;
+}
+
+Status md_read_times(Md *md, const Stopwatch **times) {
+    *times = &md->engine->lockstep.stopwatch;
+    return stopwatch_read(&md->engine->lockstep.stopwatch);
+}
