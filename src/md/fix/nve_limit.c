@@ -1,0 +1,67 @@
+// fix ID group nve/limit xmax
+#include "md/fix/fix.h"
+#include "md/fix/motion_kernels.h"
+
+typedef struct {
+    double largest_move;
+    Sums slowed; // finished only when the count is asked for
+} NveLimit;
+
+static Status create(Fix *fix, Words *words) {
+    NveLimit *limit = fix->state;
+    fix->results.has_scalar = fix->results.scalar_is_extensive = true;
+    TRY(words_positive(words, "the largest move", &limit->largest_move));
+    return sums_create(&limit->slowed, fix->md->device, 1, 0);
+}
+
+static Status advance(const Fix *fix, const FixCall *call, double drift) {
+    const NveLimit *limit = fix->state;
+    const Md *md = fix->md;
+    LimitArgs args = {.atoms = call->atoms,
+                      .group_bit = fix->group_bit,
+                      .kick = 0.5 * md->timestep * md->units->acceleration,
+                      .drift = drift,
+                      .top_speed = limit->largest_move / md->timestep,
+                      .sums = limit->slowed.terms};
+    return verlet_update_limited(call->queue, call->atoms.count, &args);
+}
+
+static Status kick_and_drift(Fix *fix, const FixCall *call) {
+    return advance(fix, call, fix->md->timestep);
+}
+
+static Status kick(Fix *fix, const FixCall *call) {
+    return advance(fix, call, 0);
+}
+
+static Status update(Fix *fix) {
+    NveLimit *limit = fix->state;
+    double count = 0;
+    TRY(sums_finish(&limit->slowed, md_queue(fix->md)));
+    TRY(sums_read(&limit->slowed, md_queue(fix->md), &count));
+    fix->results.scalar += count;
+    return MOTE_OK;
+}
+
+static Status plan(Fix *fix) {
+    NveLimit *limit = fix->state;
+    fix->results.scalar = 0;
+    TRY(sums_finish(&limit->slowed, md_queue(fix->md))); // drops what the last run left
+    TRY(fix_add_stage(fix, (FixStage){.point = AT_INITIAL_INTEGRATE, .pass = kick_and_drift}));
+    return fix_add_stage(fix, (FixStage){.point = AT_FINAL_INTEGRATE, .pass = kick});
+}
+
+static void release(Fix *fix) {
+    NveLimit *limit = fix->state;
+    sums_release(&limit->slowed);
+}
+
+const FixStyle fix_nve_limit_style = {
+    .name = "nve/limit",
+    .state_size = sizeof(NveLimit),
+    .create = create,
+    .plan = plan,
+    .update = update,
+    .release = release,
+    .integrates = true,
+};

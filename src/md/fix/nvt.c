@@ -1,0 +1,132 @@
+// fix ID group nvt temp Tstart Tstop Tdamp [drag D] [tchain N] [tloop M]
+#include "md/fix/nve.h"
+#include "md/fix/thermostat.h"
+
+typedef struct {
+    Thermostat thermostat;
+    double period, drag;
+    int length, loops;
+} Nvt;
+
+enum { MAX_LOOPS = 1000 };
+
+static Status take_temperatures(Fix *fix, Words *words) {
+    Nvt *nvt = fix->state;
+    TRY(thermostat_create(fix, words, sizeof(Chain)));
+    if (nvt->thermostat.start.number <= 0 || nvt->thermostat.stop <= 0)
+        return BAD_INPUT(words->origin, "fix nvt: Tstart and Tstop must be numbers above 0");
+    return words_positive(words, "the damping time", &nvt->period);
+}
+
+static Status create(Fix *fix, Words *words) {
+    Nvt *nvt = fix->state;
+    nvt->length = 3;
+    nvt->loops = 1;
+    while (words_left(words) > 0) {
+        if (words_accept(words, "temp"))
+            TRY(take_temperatures(fix, words));
+        else if (words_accept(words, "drag"))
+            TRY(words_not_negative(words, "drag", &nvt->drag));
+        else if (words_accept(words, "tchain"))
+            TRY(words_int(words, "tchain", 1, MAX_CHAIN, &nvt->length));
+        else if (words_accept(words, "tloop"))
+            TRY(words_int(words, "tloop", 1, MAX_LOOPS, &nvt->loops));
+        else
+            return words_refuse(words, "temp drag tchain tloop");
+    }
+    if (nvt->period == 0) return BAD_INPUT(words->origin, "fix nvt: 'temp Tstart Tstop Tdamp' is missing");
+    TRY(results_make_vector(&fix->results, 4 * nvt->length));
+    return thermostat_add_compute(fix);
+}
+
+static Status advance(const Fix *fix, Queue *queue, const double *totals, int loops) {
+    const Nvt *nvt = fix->state;
+    const double step = fix->md->timestep / nvt->loops;
+    ChainArgs args = {.thermometer = nvt->thermostat.thermometer,
+                      .totals = totals,
+                      .period = nvt->period,
+                      .length = nvt->length,
+                      .loops = loops,
+                      .duration = 0.5 * step,
+                      .drag = 1 - nvt->drag * step / nvt->period,
+                      .chain = nvt->thermostat.memory.data};
+    TRY(thermostat_target(fix, &args.target));
+    return chain_advance(queue, 1, &args);
+}
+
+// As in LAMMPS, what other fixes did to the velocities at the end of the last step is not yet seen.
+static Status advance_first_half(Fix *fix, const FixCall *call) {
+    const Nvt *nvt = fix->state;
+    return advance(fix, call->queue, NULL, nvt->loops);
+}
+
+static Status advance_second_half(Fix *fix, const FixCall *call) {
+    const Nvt *nvt = fix->state;
+    return advance(fix, call->queue, nvt->thermostat.sums.totals, nvt->loops);
+}
+
+static Status scale(Fix *fix, const FixCall *call) {
+    const Thermostat *thermostat = fix->state;
+    const Chain *on_device = thermostat->memory.data;
+    return thermostat_scale(fix, call, &on_device->factor,
+                            "is under a thermostat that has run away (the system is far too hot for its "
+                            "damping time)");
+}
+
+static Status plan(Fix *fix) {
+    Thermostat *thermostat = fix->state;
+    TRY(thermostat_find_thermometer(fix));
+    const FixStage stages[] = {
+        {.point = AT_INITIAL_INTEGRATE, .then = advance_first_half},
+        {.point = AT_INITIAL_INTEGRATE, .pass = scale},
+        {.point = AT_INITIAL_INTEGRATE, .pass = verlet_kick_and_drift},
+        {.point = AT_FINAL_INTEGRATE, .pass = verlet_kick},
+        {.point = AT_FINAL_INTEGRATE,
+         .pass = thermostat_measure,
+         .sums = &thermostat->sums,
+         .then = advance_second_half},
+        {.point = AT_FINAL_INTEGRATE, .pass = scale},
+    };
+    for (int i = 0; i < COUNT_OF(stages); i++) TRY(fix_add_stage(fix, stages[i]));
+    return MOTE_OK;
+}
+
+static Status begin_run(Fix *fix) {
+    Thermostat *thermostat = fix->state;
+    if (fix->md->run.minimizing) return MOTE_OK;
+    FixCall call = {.queue = md_queue(fix->md)};
+    TRY(md_atoms(fix->md, &call.atoms));
+    TRY(thermostat_measure(fix, &call));
+    TRY(sums_finish(&thermostat->sums, call.queue));
+    return advance(fix, call.queue, thermostat->sums.totals, 0);
+}
+
+static Status update(Fix *fix) {
+    const Nvt *nvt = fix->state;
+    Chain chain;
+    TRY(thermostat_read_memory(fix, &chain, sizeof chain));
+    double *positions = fix->results.vector, *velocities = positions + nvt->length;
+    double *potential = velocities + nvt->length, *kinetic = potential + nvt->length;
+    fix->results.scalar = 0;
+    for (int link = 0; link < nvt->length; link++) {
+        positions[link] = chain.position[link];
+        velocities[link] = chain.velocity[link];
+        potential[link] = chain_target(&chain, link) * positions[link];
+        kinetic[link] = 0.5 * chain_mass(&chain, link, nvt->period) * velocities[link] * velocities[link];
+        fix->results.scalar += potential[link] + kinetic[link];
+    }
+    return MOTE_OK;
+}
+
+const FixStyle fix_nvt_style = {
+    .name = "nvt",
+    .state_size = sizeof(Nvt),
+    .create = create,
+    .plan = plan,
+    .begin_run = begin_run,
+    .update = update,
+    .modify = thermostat_modify,
+    .release = thermostat_release,
+    .scalar_is_reservoir = true,
+    .integrates = true,
+};

@@ -1,0 +1,100 @@
+// The thermostats' kernels. Their state stays on the device, so that no step waits for a temperature.
+#pragma once
+
+#include "base/random.h"
+#include "md/names.h"
+#include "md/thermometer.h"
+
+// The sum of m v^2 in energy units, and the atoms in it: all that a thermostat needs of KineticArgs' sums.
+enum { HEAT_TWICE_ENERGY, HEAT_ATOMS, HEAT_SUMS };
+KERNEL_DECLARE(heat_sum, int64_t, KineticArgs);
+
+// Multiplies the group's thermal velocities by a number on the device, or reports a fault if that is NaN.
+typedef struct {
+    Atoms atoms;
+    uint32_t group_bit;
+    Thermometer thermometer;
+    const double *factor;
+    FaultReporter no_factor;
+} ScaleArgs;
+
+KERNEL_DECLARE(thermal_scale, int64_t, ScaleArgs);
+
+typedef struct {
+    double factor;
+    double energy; // taken out so far
+} Rescaling;
+
+// For one item. Takes the temperature `fraction` of the way to the target, if it is outside the window.
+typedef struct {
+    Thermometer thermometer;
+    const double *totals; // of heat_sum
+    double target, window, fraction;
+    Rescaling *rescaling;
+} RescaleArgs;
+
+KERNEL_DECLARE(rescale_choose, int64_t, RescaleArgs);
+
+enum { MAX_CHAIN = 32 };
+
+typedef struct {
+    double factor;
+    double twice_energy, freedom; // of the atoms, as last measured and then scaled
+    double thermal_energy;        // k T of the target
+    double position[MAX_CHAIN], velocity[MAX_CHAIN + 1], acceleration[MAX_CHAIN];
+} Chain;
+
+// The first thermostat is coupled to all degrees of freedom, and each further one to a single one.
+INLINE double chain_target(const Chain *chain, int link) {
+    return link == 0 ? chain->freedom * chain->thermal_energy : chain->thermal_energy;
+}
+
+INLINE double chain_mass(const Chain *chain, int link, double period) {
+    return chain_target(chain, link) * period * period;
+}
+
+// For one item.
+typedef struct {
+    Thermometer thermometer;
+    const double *totals; // of heat_sum, or NULL to go on from the last ones
+    double target, period;
+    int length, loops; // 0 loops: only find the accelerations
+    double duration;   // of one loop
+    double drag;       // the factor on the chain's velocities in each loop
+    Chain *chain;
+} ChainArgs;
+
+KERNEL_DECLARE(chain_advance, int64_t, ChainArgs);
+
+typedef struct {
+    Atoms atoms;
+    uint32_t group_bit;
+    Thermometer thermometer;
+    AtomParameter target;
+    const double *friction; // by type: the force for each unit of velocity
+    double noise;           // the random force's range, squared, for unit friction and temperature
+    RandomKey key;
+    FaultReporter negative_target;
+    const double *totals; // of langevin_sum_noise, to take their mean away; or NULL
+    real *added[3];       // the force that each atom got, or NULL
+    ExactSum *sums;
+} LangevinArgs;
+
+enum { NOISE_ATOMS = 3, NOISE_SUMS }; // after the force
+KERNEL_DECLARE(langevin_sum_noise, int64_t, LangevinArgs);
+KERNEL_DECLARE(langevin_force, int64_t, LangevinArgs);
+// One sum: the power of the `added` forces.
+KERNEL_DECLARE(langevin_sum_power, int64_t, LangevinArgs);
+
+typedef struct {
+    double work, power;
+} WorkTally;
+
+// For one item. Integrates the power over `duration` by the trapezoid rule.
+typedef struct {
+    const double *power;
+    double duration;
+    WorkTally *tally;
+} WorkArgs;
+
+KERNEL_DECLARE(work_integrate, int64_t, WorkArgs);
