@@ -12,7 +12,8 @@ typedef struct {
 static Status take_energy(AddForce *add, Words *words) {
     TRY(words_parameter(words, "the energy", &add->energy));
     if (add->energy.variable && !add->given.args.is_constant) return MOTE_OK;
-    return BAD_INPUT(words->origin, "fix addforce: 'energy' takes v_name, and only with a force from variables");
+    return BAD_INPUT(words->origin,
+                     "fix addforce: 'energy' takes v_name, and only with a force from variables");
 }
 
 static Status create(Fix *fix, Words *words) {
@@ -52,7 +53,8 @@ static Status pass(Fix *fix, const FixCall *call) {
 static Status plan(Fix *fix) {
     AddForce *add = fix->state;
     if (fix->md->run.minimizing && !add->given.args.is_constant && !add->energy.variable)
-        return BAD_INPUT(fix->origin, "fix addforce: to minimize, a force from variables needs 'energy v_name'");
+        return BAD_INPUT(fix->origin,
+                         "fix addforce: to minimize, a force from variables needs 'energy v_name'");
     TRY(given_force_find_region(fix));
     TRY(fix_add_force_stage(fix, (FixStage){.then = evaluate, .is_due = is_due}));
     return fix_add_force_stage(fix, (FixStage){.pass = pass, .sums = &add->given.sums, .is_due = is_due});

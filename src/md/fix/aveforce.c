@@ -9,8 +9,10 @@ static Status create(Fix *fix, Words *words) {
 // Along no axis, force_set only sums.
 static Status sum(Fix *fix, const FixCall *call) {
     const GivenForce *given = fix->state;
-    GivenForceArgs args = {
-        .atoms = call->atoms, .group_bit = fix->group_bit, .region = given->args.region, .sums = given->sums.terms};
+    GivenForceArgs args = {.atoms = call->atoms,
+                           .group_bit = fix->group_bit,
+                           .region = given->args.region,
+                           .sums = given->sums.terms};
     return force_set(call->queue, call->atoms.count, &args);
 }
 

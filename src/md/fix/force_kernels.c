@@ -7,8 +7,9 @@ KERNEL_INLINE void add_force(const Atoms *atoms, int64_t row, int axis, double f
 KERNEL_INLINE bool is_chosen(const GivenForceArgs *args, int64_t row) {
     const Atoms *atoms = &args->atoms;
     return atom_in_group(atoms, row, args->group_bit) &&
-           (args->region.part_count == 0 || region_contains(args->region, atoms->position[0][row],
-                                                            atoms->position[1][row], atoms->position[2][row]));
+           (args->region.part_count == 0 ||
+            region_contains(args->region, atoms->position[0][row], atoms->position[1][row],
+                            atoms->position[2][row]));
 }
 
 SUM_KERNEL(force_set, GivenForceArgs, GIVEN_ATOMS + 1) {
@@ -112,8 +113,10 @@ ITEM_KERNEL(spring_force, SpringArgs) {
     if (!atom_in_group(atoms, item, spring->group_bits[0] | spring->group_bits[1])) return;
     double share = 0, force[3];
     if (atom_in_group(atoms, item, spring->group_bits[0])) share += 1 / args->moments[MOMENT_MASS];
-    if (atom_in_group(atoms, item, spring->group_bits[1])) share -= 1 / args->moments[MOMENT_SUMS + MOMENT_MASS];
+    if (atom_in_group(atoms, item, spring->group_bits[1]))
+        share -= 1 / args->moments[MOMENT_SUMS + MOMENT_MASS];
     spring_pull(spring, args->moments, force);
     UNROLL
-    for (int axis = 0; axis < 3; axis++) add_force(atoms, item, axis, force[axis] * share * atom_mass(atoms, item));
+    for (int axis = 0; axis < 3; axis++)
+        add_force(atoms, item, axis, force[axis] * share * atom_mass(atoms, item));
 }

@@ -26,7 +26,8 @@ static Status take_shape(Indent *indent, Words *words, int shape) {
     else
         TRY(words_parameter(words, "the radius", &indent->radius));
     args->push = is_upper ? -1 : 1;
-    return indent->radius.number < 0 ? BAD_INPUT(words->origin, "fix indent: the radius is negative") : MOTE_OK;
+    return indent->radius.number < 0 ? BAD_INPUT(words->origin, "fix indent: the radius is negative")
+                                     : MOTE_OK;
 }
 
 static Status create(Fix *fix, Words *words) {

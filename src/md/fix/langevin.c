@@ -104,8 +104,10 @@ static Status upload_friction(Fix *fix) {
     double *friction = NULL;
     TRY(ALLOCATE(friction, count));
     for (int type = 1; type <= md->type_count; type++)
-        friction[type] = md->mass[type] / (langevin->period * langevin->ratio[type] * md->units->acceleration);
-    Status status = buffer_upload(&langevin->friction, md->device, friction, count * sizeof(double), "friction");
+        friction[type] =
+            md->mass[type] / (langevin->period * langevin->ratio[type] * md->units->acceleration);
+    Status status =
+        buffer_upload(&langevin->friction, md->device, friction, count * sizeof(double), "friction");
     free(friction);
     return status;
 }
@@ -118,8 +120,8 @@ static Status plan(Fix *fix) {
     TRY(fix_add_stage(fix, (FixStage){.point = AT_POST_FORCE, .then = find_target, .in_setup = true}));
     if (langevin->has_zero_sum)
         TRY(fix_add_stage(
-            fix,
-            (FixStage){.point = AT_POST_FORCE, .pass = sum_noise, .sums = &langevin->noise, .in_setup = true}));
+            fix, (FixStage){
+                     .point = AT_POST_FORCE, .pass = sum_noise, .sums = &langevin->noise, .in_setup = true}));
     TRY(fix_add_stage(fix, (FixStage){.point = AT_POST_FORCE, .pass = add_force, .in_setup = true}));
     if (!langevin->tallies) return MOTE_OK;
     return fix_add_stage(fix, (FixStage){.point = AT_END_OF_STEP,

@@ -111,7 +111,8 @@ static Status plan(Fix *fix) {
         {momentum->rescales, restore_energy, NULL},
     };
     for (int i = 0; i < COUNT_OF(stages); i++) {
-        FixStage stage = {.point = AT_END_OF_STEP, .pass = stages[i].pass, .sums = stages[i].sums, .is_due = is_due};
+        FixStage stage = {
+            .point = AT_END_OF_STEP, .pass = stages[i].pass, .sums = stages[i].sums, .is_due = is_due};
         if (stages[i].is_wanted) TRY(fix_add_stage(fix, stage));
     }
     return MOTE_OK;

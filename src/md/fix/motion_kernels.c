@@ -88,7 +88,8 @@ SUM_KERNEL(spin_sum, SpinArgs, SPIN_SUMS) {
     UNROLL
     for (int a = 0; a < 3; a++) {
         const int b = (a + 1) % 3, c = (a + 2) % 3;
-        terms[SPIN_MOMENTUM + a] = mass * (arm[b] * atoms->velocity[c][item] - arm[c] * atoms->velocity[b][item]);
+        terms[SPIN_MOMENTUM + a] =
+            mass * (arm[b] * atoms->velocity[c][item] - arm[c] * atoms->velocity[b][item]);
         terms[SPIN_INERTIA + a] = mass * (arm[b] * arm[b] + arm[c] * arm[c]);
         terms[SPIN_INERTIA + 3 + a] = -mass * arm[b] * arm[c];
     }
@@ -104,14 +105,16 @@ KERNEL_INLINE void find_angular_velocity(const double *spin, double omega[3]) {
         cofactor[a] = diagonal[b] * diagonal[c] - off[a] * off[a];
         off_cofactor[a] = off[b] * off[c] - off[a] * diagonal[a];
     }
-    const double determinant = diagonal[0] * cofactor[0] + off[2] * off_cofactor[2] + off[1] * off_cofactor[1];
+    const double determinant =
+        diagonal[0] * cofactor[0] + off[2] * off_cofactor[2] + off[1] * off_cofactor[1];
     const double moment = 0.5 * (diagonal[0] + diagonal[1] + diagonal[2]);
     UNROLL
     for (int a = 0; a < 3; a++) {
         const int b = (a + 1) % 3, c = (a + 2) % 3;
         if (determinant > 1e-10 * moment * moment * moment)
-            omega[a] = (cofactor[a] * momentum[a] + off_cofactor[c] * momentum[b] + off_cofactor[b] * momentum[c]) /
-                       determinant;
+            omega[a] =
+                (cofactor[a] * momentum[a] + off_cofactor[c] * momentum[b] + off_cofactor[b] * momentum[c]) /
+                determinant;
         else
             omega[a] = moment > 0 ? momentum[a] / moment : 0;
     }
@@ -135,5 +138,6 @@ ITEM_KERNEL(restore_kinetic_energy, RestoreArgs) {
     if (!atom_in_group(atoms, item, args->group_bit) || args->now[MOMENT_SECOND] == 0) return;
     const double factor = sqrt(args->before[MOMENT_SECOND] / args->now[MOMENT_SECOND]);
     UNROLL
-    for (int axis = 0; axis < 3; axis++) atoms->velocity[axis][item] = (real)(factor * atoms->velocity[axis][item]);
+    for (int axis = 0; axis < 3; axis++)
+        atoms->velocity[axis][item] = (real)(factor * atoms->velocity[axis][item]);
 }

@@ -1,4 +1,5 @@
-// fix ID group recenter X Y Z [shift GROUP] [units lattice|box|fraction], where each of X Y Z may be NULL or INIT
+// fix ID group recenter X Y Z [shift GROUP] [units lattice|box|fraction], where each of X Y Z may be NULL or
+// INIT
 #include "md/fix/external.h"
 #include "md/fix/motion_kernels.h"
 
@@ -15,7 +16,8 @@ typedef struct {
 
 static Status take_keyword(Fix *fix, Words *words) {
     Recenter *recenter = fix->state;
-    if (words_accept(words, "units")) return words_choice(words, "units", "lattice box fraction", &recenter->units);
+    if (words_accept(words, "units"))
+        return words_choice(words, "units", "lattice box fraction", &recenter->units);
     if (!words_accept(words, "shift")) return words_refuse(words, "shift units");
     const char *group = NULL;
     TRY(words_text(words, "the group to shift", &group));
@@ -58,7 +60,8 @@ static Status find_target(Fix *fix, const FixCall *call) {
 
 static Status shift(Fix *fix, const FixCall *call) {
     const Recenter *recenter = fix->state;
-    ShiftArgs args = {.atoms = call->atoms, .group_bit = recenter->shifted_group, .moments = recenter->centre.totals};
+    ShiftArgs args = {
+        .atoms = call->atoms, .group_bit = recenter->shifted_group, .moments = recenter->centre.totals};
     memcpy(args.axes, recenter->axes, sizeof args.axes);
     memcpy(args.target, recenter->target, sizeof args.target);
     return shift_positions(call->queue, call->atoms.count, &args);
@@ -75,9 +78,10 @@ static void warn_about_order(const Fix *fix) {
 static Status plan(Fix *fix) {
     Recenter *recenter = fix->state;
     warn_about_order(fix);
-    TRY(fix_add_stage(
-        fix,
-        (FixStage){.point = AT_INITIAL_INTEGRATE, .pass = sum_centre, .sums = &recenter->centre, .then = find_target}));
+    TRY(fix_add_stage(fix, (FixStage){.point = AT_INITIAL_INTEGRATE,
+                                      .pass = sum_centre,
+                                      .sums = &recenter->centre,
+                                      .then = find_target}));
     return fix_add_stage(fix, (FixStage){.point = AT_INITIAL_INTEGRATE, .pass = shift});
 }
 
@@ -91,7 +95,8 @@ static Status begin_run(Fix *fix) {
     TRY(sums_finish(&recenter->centre, call.queue));
     TRY(sums_read(&recenter->centre, call.queue, totals));
     if (totals[MOMENT_MASS] == 0)
-        return BAD_INPUT(fix->origin, "fix recenter: the group %s has no atoms", md_group_name(fix->md, fix->group_bit));
+        return BAD_INPUT(fix->origin, "fix recenter: the group %s has no atoms",
+                         md_group_name(fix->md, fix->group_bit));
     for (int axis = 0; axis < 3; axis++) recenter->target[axis] = moments_mean(totals, axis);
     return MOTE_OK;
 }

@@ -35,7 +35,8 @@ static Status create(Fix *fix, Words *words) {
 static Status sum_centres(Fix *fix, const FixCall *call) {
     const SpringFix *state = fix->state;
     for (int end = 0; end < 2 && state->spring.group_bits[end]; end++) {
-        MomentArgs args = {call->atoms, state->spring.group_bits[end], false, state->moments.terms + end * MOMENT_SUMS};
+        MomentArgs args = {call->atoms, state->spring.group_bits[end], false,
+                           state->moments.terms + end * MOMENT_SUMS};
         TRY(group_moments(call->queue, call->atoms.count, &args));
     }
     return MOTE_OK;

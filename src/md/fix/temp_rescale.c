@@ -1,5 +1,6 @@
 // fix ID group temp/rescale N Tstart Tstop window fraction
-// fix ID group temp/berendsen Tstart Tstop Tdamp, which is the same in every step, with the fraction dt / Tdamp
+// fix ID group temp/berendsen Tstart Tstop Tdamp, which is the same in every step, with the fraction dt /
+// Tdamp
 #include "md/fix/thermostat.h"
 
 #include <limits.h>
@@ -71,7 +72,8 @@ static Status plan_berendsen(Fix *fix) {
     Rescale *rescale = fix->state;
     rescale->fraction = fix->md->timestep / rescale->period;
     if (rescale->fraction > 1 && !fix->md->run.minimizing)
-        return BAD_INPUT(fix->origin, "fix temp/berendsen: the damping time %g is shorter than the time step %g",
+        return BAD_INPUT(fix->origin,
+                         "fix temp/berendsen: the damping time %g is shorter than the time step %g",
                          rescale->period, fix->md->timestep);
     return plan_rescale(fix);
 }

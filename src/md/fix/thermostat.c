@@ -58,8 +58,8 @@ Status thermostat_target(const Fix *fix, double *target) {
     if (!thermostat->start.variable) {
         *target += run_fraction(fix->md) * (thermostat->stop - *target);
     } else if (*target < 0) {
-        return BAD_INPUT(fix->origin, "fix %s: the target temperature v_%s is negative (%g)", fix->style->name,
-                         thermostat->start.variable, *target);
+        return BAD_INPUT(fix->origin, "fix %s: the target temperature v_%s is negative (%g)",
+                         fix->style->name, thermostat->start.variable, *target);
     }
     return MOTE_OK;
 }
@@ -90,8 +90,9 @@ Status thermostat_modify(Fix *fix, Words *words) {
     TRY(words_text(words, "the compute's ID", &id));
     TRY(find_thermometer(fix->md, id, words->origin, &thermometer));
     if (thermometer.group_bit != fix->group_bit)
-        message_warn(words->origin, "fix %s acts on the group %s, but compute %s measures the group %s", fix->id,
-                     md_group_name(fix->md, fix->group_bit), id, md_group_name(fix->md, thermometer.group_bit));
+        message_warn(words->origin, "fix %s acts on the group %s, but compute %s measures the group %s",
+                     fix->id, md_group_name(fix->md, fix->group_bit), id,
+                     md_group_name(fix->md, thermometer.group_bit));
     if (thermostat->compute_id && strcmp(thermostat->compute_id, id) == 0) return MOTE_OK;
     drop_compute(fix);
     return text_copy(&thermostat->compute_id, id);

@@ -78,7 +78,8 @@ ITEM_KERNEL(chain_advance, ChainArgs) {
     for (int link = 0; link < (args->loops == 0 ? args->length : 1); link++)
         chain_find_acceleration(chain, link, period);
     for (int loop = 0; loop < args->loops; loop++) {
-        for (int link = args->length - 1; link >= 0; link--) chain_kick(chain, link, 0.5 * duration, args->drag);
+        for (int link = args->length - 1; link >= 0; link--)
+            chain_kick(chain, link, 0.5 * duration, args->drag);
         const double factor = exp(-duration * chain->velocity[0]);
         chain->factor *= factor;
         chain->twice_energy *= factor * factor;

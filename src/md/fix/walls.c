@@ -36,10 +36,12 @@ Status walls_take_face(Fix *fix, Words *words) {
 Status walls_check(const Fix *fix) {
     const Walls *walls = fix->state;
     if (walls->count == 0)
-        return BAD_INPUT(fix->origin, "fix %s needs a face: xlo, xhi, ylo, yhi, zlo or zhi", fix->style->name);
+        return BAD_INPUT(fix->origin, "fix %s needs a face: xlo, xhi, ylo, yhi, zlo or zhi",
+                         fix->style->name);
     for (int i = 0; !walls->allows_periodic && i < walls->count; i++)
         if (space_is_periodic(&fix->md->space, walls->list[i].axis))
-            return BAD_INPUT(fix->origin, "fix %s: the box is periodic along %c, so it can have no wall there",
+            return BAD_INPUT(fix->origin,
+                             "fix %s: the box is periodic along %c, so it can have no wall there",
                              fix->style->name, 'x' + walls->list[i].axis);
     return MOTE_OK;
 }

@@ -57,7 +57,8 @@ static Status integrate(Fire *fire, FireArgs move, double top_speed) {
     const Md *md = minimizer->md;
     const FireIntegrator integrator = fire->settings->integrator;
     move.drift = fire->step;
-    if (move.drift * top_speed > md->minimize.largest_move) move.drift = md->minimize.largest_move / top_speed;
+    if (move.drift * top_speed > md->minimize.largest_move)
+        move.drift = md->minimize.largest_move / top_speed;
     const double kick = move.drift * md->units->acceleration;
     if (integrator == FIRE_EULER_EXPLICIT)
         move.kick_after = kick;

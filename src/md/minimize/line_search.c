@@ -20,7 +20,8 @@ static Status add_attributes(Minimizer *minimizer) {
         [LINE_OLD_FORCE] = {"force at the line's start", ATTRIBUTE_REAL, 3, force, 0},
         [LINE_START_IMAGE] = {"image at the line's start", ATTRIBUTE_INT64, 1, {0}, 0},
     };
-    for (int i = 0; i < LINE_ATTRIBUTES; i++) TRY(md_add_attribute(minimizer->md, attributes[i], &minimizer->line[i]));
+    for (int i = 0; i < LINE_ATTRIBUTES; i++)
+        TRY(md_add_attribute(minimizer->md, attributes[i], &minimizer->line[i]));
     return MOTE_OK;
 }
 
@@ -83,7 +84,8 @@ static Status search_line(Minimizer *minimizer) {
         before = here;
         report->last_step *= BACKTRACK;
         if (wanted <= ENERGY_NOISE)
-            return give_up(minimizer, settings->line == LINE_BACKTRACK && gain > 0 ? STOP_ENERGY : STOP_NO_STEP);
+            return give_up(minimizer,
+                           settings->line == LINE_BACKTRACK && gain > 0 ? STOP_ENERGY : STOP_NO_STEP);
     }
 }
 
@@ -91,9 +93,11 @@ static Status search_line(Minimizer *minimizer) {
 static double conjugate_share(const Minimizer *minimizer, double old_force_squared) {
     const double *measures = minimizer->measures;
     const int64_t freedom = 3 * minimizer->md->atom_count;
-    if (minimizer->md->minimize.style == MINIMIZE_SD || (minimizer->report.iterations + 1) % max_int(freedom, 1) == 0)
+    if (minimizer->md->minimize.style == MINIMIZE_SD ||
+        (minimizer->report.iterations + 1) % max_int(freedom, 1) == 0)
         return 0;
-    const double share = fmax(0, (measures[FORCE_SQUARED] - measures[FORCE_ALONG_OLD_FORCE]) / old_force_squared);
+    const double share =
+        fmax(0, (measures[FORCE_SQUARED] - measures[FORCE_ALONG_OLD_FORCE]) / old_force_squared);
     const bool is_downhill = measures[FORCE_SQUARED] + share * measures[FORCE_ALONG_MOTION] > 0;
     return is_downhill ? share : 0;
 }

@@ -11,8 +11,10 @@ static void warn_about_missing_energies(const Md *md) {
     for (int i = 0; md->minimize.style != MINIMIZE_FIRE && i < md->fix_count; i++) {
         const Fix *fix = md->fixes[i];
         if (fix->style->scalar_is_energy && !fix->adds_energy)
-            message_warn(md->run.origin, "minimize feels the forces of fix %s but not its energy, and may stop "
-                                         "early: add 'fix_modify %s energy yes'", fix->id, fix->id);
+            message_warn(md->run.origin,
+                         "minimize feels the forces of fix %s but not its energy, and may stop "
+                         "early: add 'fix_modify %s energy yes'",
+                         fix->id, fix->id);
     }
 }
 
@@ -69,8 +71,10 @@ void minimize_print_report(const MinimizeReport *report) {
     message_send(kind, "Minimization stats:");
     message_send(kind, "  Stopping criterion = %s", stops[report->stop]);
     message_send(kind, "  Energy initial, next-to-last, final = ");
-    message_send(kind, "    %18.15g %18.15g %18.15g", report->first_energy, report->previous_energy, report->energy);
-    message_send(kind, "  Force two-norm initial, final = %.8g %.8g", report->first_force_length, report->force_length);
+    message_send(kind, "    %18.15g %18.15g %18.15g", report->first_energy, report->previous_energy,
+                 report->energy);
+    message_send(kind, "  Force two-norm initial, final = %.8g %.8g", report->first_force_length,
+                 report->force_length);
     message_send(kind, "  Force max component initial, final = %.8g %.8g", report->first_largest_force,
                  report->largest_force);
     message_send(kind, "  Final line search alpha, max atom move = %.8g %.8g", report->last_step,

@@ -21,7 +21,8 @@ SUM_KERNEL(minimize_measure, MeasureArgs, MEASURE_SUMS) {
     maximum_raise(&args->maxima[LARGEST_FORCE - MEASURE_SUMS], largest_force);
     maximum_raise(&args->maxima[LARGEST_MOTION - MEASURE_SUMS], largest_motion);
     if (!is_line)
-        maximum_raise(&args->maxima[LARGEST_FORCE_PER_MASS - MEASURE_SUMS], largest_force / atom_mass(atoms, item));
+        maximum_raise(&args->maxima[LARGEST_FORCE_PER_MASS - MEASURE_SUMS],
+                      largest_force / atom_mass(atoms, item));
 }
 
 ITEM_KERNEL(line_begin, LineArgs) {
@@ -43,7 +44,8 @@ ITEM_KERNEL(line_move, LineArgs) {
     const int64_t wraps = atoms->image[item] - line->start_image[item];
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        const double start = line->start[axis][item] - image_along(wraps, axis) * space_length(&atoms->space, axis);
+        const double start =
+            line->start[axis][item] - image_along(wraps, axis) * space_length(&atoms->space, axis);
         atoms->position[axis][item] = start + args->factor * line->direction[axis][item];
     }
 }

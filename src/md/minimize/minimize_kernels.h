@@ -3,7 +3,8 @@
 #include "device/sums.h"
 #include "md/atoms.h"
 
-// Sums and then maxima over the forces f and the motion h, which is a line search's direction or FIRE's velocity.
+// Sums and then maxima over the forces f and the motion h, which is a line search's direction or FIRE's
+// velocity.
 enum {
     FORCE_SQUARED,
     FORCE_ALONG_MOTION,

@@ -1,7 +1,7 @@
 #include "md/minimize/minimizer.h"
 
-#include "md/run.h"
 #include "md/output/thermo.h"
+#include "md/run.h"
 
 double minimizer_energy_divisor(const Minimizer *minimizer) {
     const Md *md = minimizer->md;
@@ -28,7 +28,8 @@ Status minimizer_measure(Minimizer *minimizer) {
     TRY(minimize_measure(queue, args.atoms.count, &args));
     TRY(sums_finish(&minimizer->sums, queue));
     TRY(sums_read(&minimizer->sums, queue, minimizer->measures));
-    for (int i = MEASURE_SUMS; i < MEASURE_COUNT; i++) minimizer->measures[i] = fmax(minimizer->measures[i], 0);
+    for (int i = MEASURE_SUMS; i < MEASURE_COUNT; i++)
+        minimizer->measures[i] = fmax(minimizer->measures[i], 0);
     return MOTE_OK;
 }
 
