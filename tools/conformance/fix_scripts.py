@@ -53,7 +53,7 @@ def script(system: str, commands: str, columns: str = "", run: str = RUN) -> str
 
 
 def minimization(commands: str, limits: str = "0 0 60 1000", system: str = SLAB) -> str:
-    return script(system + "fix nve all nve\nrun 30\n", commands, "fnorm fmax", f"minimize {limits}")
+    return script(system + "fix nve all nve\nrun 30\n", commands, "fnorm fmax dt", f"minimize {limits}")
 
 
 FIX_SCRIPTS = {

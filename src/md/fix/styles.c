@@ -1,8 +1,38 @@
 #include "md/fix/fix.h"
 
 extern const FixStyle fix_nve_style;
+extern const FixStyle fix_nve_limit_style;
+extern const FixStyle fix_nvt_style;
+extern const FixStyle fix_langevin_style;
+extern const FixStyle fix_temp_rescale_style;
+extern const FixStyle fix_temp_berendsen_style;
+extern const FixStyle fix_momentum_style;
+extern const FixStyle fix_enforce2d_style;
+extern const FixStyle fix_setforce_style;
+extern const FixStyle fix_addforce_style;
+extern const FixStyle fix_aveforce_style;
+extern const FixStyle fix_indent_style;
+extern const FixStyle fix_wall_reflect_style;
+extern const FixStyle fix_wall_lj93_style;
+extern const FixStyle fix_spring_style;
+extern const FixStyle fix_recenter_style;
 
 const FixStyle *const fix_styles[] = {
     &fix_nve_style,
+    &fix_nve_limit_style,
+    &fix_nvt_style,
+    &fix_langevin_style,
+    &fix_temp_rescale_style,
+    &fix_temp_berendsen_style,
+    &fix_momentum_style,
+    &fix_enforce2d_style,
+    &fix_setforce_style,
+    &fix_addforce_style,
+    &fix_aveforce_style,
+    &fix_indent_style,
+    &fix_wall_reflect_style,
+    &fix_wall_lj93_style,
+    &fix_spring_style,
+    &fix_recenter_style,
     NULL,
 };

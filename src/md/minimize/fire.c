@@ -5,7 +5,8 @@
 typedef struct {
     Minimizer *minimizer;
     const FireSettings *settings;
-    double step, mixing;
+    double given_step; // md->timestep adapts, so that thermo can show it
+    double mixing;
     int64_t last_uphill; // the iteration
     int uphill_in_a_row;
 } Fire;
@@ -30,8 +31,9 @@ static void go_on(Fire *fire, FireArgs *move) {
     if (measures[FORCE_SQUARED] > 1e-20)
         move->steer = fire->mixing * sqrt(measures[MOTION_SQUARED] / measures[FORCE_SQUARED]);
     if (!is_past_delay(fire)) return;
-    const double longest = fire->settings->longest_step * fire->minimizer->md->timestep;
-    fire->step = fmin(fire->step * fire->settings->step_growth, longest);
+    Md *md = fire->minimizer->md;
+    md->timestep =
+        fmin(md->timestep * fire->settings->step_growth, fire->settings->longest_step * fire->given_step);
     fire->mixing *= fire->settings->mixing_shrink;
 }
 
@@ -40,15 +42,15 @@ static Status brake(Fire *fire) {
     const FireSettings *settings = fire->settings;
     fire->last_uphill = minimizer->report.iterations;
     if (!settings->delays_at_first || fire->last_uphill >= settings->delay) {
-        const double shorter = fire->step * settings->step_shrink;
-        if (shorter >= settings->shortest_step * minimizer->md->timestep) fire->step = shorter;
+        const double shorter = minimizer->md->timestep * settings->step_shrink;
+        if (shorter >= settings->shortest_step * fire->given_step) minimizer->md->timestep = shorter;
         fire->mixing = settings->first_mixing;
     }
     if (settings->most_uphill > 0 && ++fire->uphill_in_a_row > settings->most_uphill) {
         minimizer->report.stop = STOP_UPHILL;
         return MOTE_OK;
     }
-    const double back = settings->steps_back ? -0.5 * fire->step : 0;
+    const double back = settings->steps_back ? -0.5 * minimizer->md->timestep : 0;
     return update(minimizer, (FireArgs){.keep = 1, .drift = back, .stops = true});
 }
 
@@ -56,7 +58,7 @@ static Status integrate(Fire *fire, FireArgs move, double top_speed) {
     Minimizer *minimizer = fire->minimizer;
     const Md *md = minimizer->md;
     const FireIntegrator integrator = fire->settings->integrator;
-    move.drift = fire->step;
+    move.drift = md->timestep;
     if (move.drift * top_speed > md->minimize.largest_move)
         move.drift = md->minimize.largest_move / top_speed;
     const double kick = move.drift * md->units->acceleration;
@@ -85,26 +87,34 @@ static Status iterate(Fire *fire) {
     const double energy = minimizer->report.energy; // the step back is part of the iteration
     TRY(minimizer_evaluate(minimizer));
     minimizer->report.energy = energy;
-    const double kick = fire->step * minimizer->md->units->acceleration;
+    const double kick = minimizer->md->timestep * minimizer->md->units->acceleration;
     return integrate(fire, move, kick * measures[LARGEST_FORCE_PER_MASS]);
 }
 
-Status descend_by_fire(Minimizer *minimizer) {
-    const Md *md = minimizer->md;
-    Fire fire = {.minimizer = minimizer,
-                 .settings = &md->minimize.fire,
-                 .step = md->timestep,
-                 .mixing = md->minimize.fire.first_mixing};
+static Status descend(Fire *fire) {
+    Minimizer *minimizer = fire->minimizer;
     // Leapfrog's velocities are half a step behind.
-    const bool leaps = fire.settings->integrator == FIRE_LEAPFROG;
+    const bool leaps = fire->settings->integrator == FIRE_LEAPFROG;
+    const double kick = leaps ? -0.5 * fire->given_step * minimizer->md->units->acceleration : 0;
     if (leaps) TRY(minimizer_evaluate(minimizer));
-    TRY(update(minimizer, (FireArgs){.kick_after = leaps ? -0.5 * fire.step * md->units->acceleration : 0}));
+    TRY(update(minimizer, (FireArgs){.kick_after = kick}));
     TRY(minimizer_measure(minimizer));
     while (minimizer->report.stop == STOP_NOT_YET) {
         minimizer_begin_iteration(minimizer);
-        TRY(iterate(&fire));
+        TRY(iterate(fire));
         // Just after a stop the energy hardly changes, however far the minimum is.
-        TRY(minimizer_end_iteration(minimizer, is_past_delay(&fire)));
+        TRY(minimizer_end_iteration(minimizer, is_past_delay(fire)));
     }
     return MOTE_OK;
+}
+
+Status descend_by_fire(Minimizer *minimizer) {
+    Md *md = minimizer->md;
+    Fire fire = {.minimizer = minimizer,
+                 .settings = &md->minimize.fire,
+                 .given_step = md->timestep,
+                 .mixing = md->minimize.fire.first_mixing};
+    Status status = descend(&fire);
+    md->timestep = fire.given_step;
+    return status;
 }
