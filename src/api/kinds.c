@@ -1,5 +1,6 @@
 #include "api/kinds.h"
 
+#include "input/lammps/kind.h"
 #include "input/warpx/run.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 // The first that recognises the input reads it.
 static const InputKind *const kinds[] = {
     &warpx_deck_kind,
+    &lammps_kind,
     NULL,
 };
 
