@@ -7,12 +7,13 @@
 
 #include <stdio.h>
 
-extern const PairStyle pair_lj_cut_style, pair_morse_style, pair_buck_style, pair_soft_style, pair_eam_style,
-    pair_eam_alloy_style, pair_eam_fs_style;
+extern const PairStyle pair_lj_cut_style, pair_morse_style, pair_buck_style, pair_soft_style,
+    pair_table_style, pair_eam_style, pair_eam_alloy_style, pair_eam_fs_style, pair_sw_style,
+    pair_tersoff_style;
 
 static const PairStyle *const styles[] = {
-    &pair_lj_cut_style, &pair_morse_style,     &pair_buck_style,   &pair_soft_style,
-    &pair_eam_style,    &pair_eam_alloy_style, &pair_eam_fs_style,
+    &pair_lj_cut_style, &pair_morse_style,     &pair_buck_style,   &pair_soft_style, &pair_table_style,
+    &pair_eam_style,    &pair_eam_alloy_style, &pair_eam_fs_style, &pair_sw_style,   &pair_tersoff_style,
 };
 
 // NULL for "none".
