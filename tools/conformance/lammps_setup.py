@@ -103,6 +103,13 @@ SCRIPTS = {
         change_box all x scale 1.1 y volume z volume remap
         change_box two y delta -0.5 1 z volume remap x final -3 3
         change_box all z delta -1 1 boundary p p f units box""",
+    "change-shrink-wrapped-box": f"""boundary s m p \n {MIXED}
+        change_box all z scale 1.1 remap
+        replicate 1 1 2
+        write_data first.data nocoeff
+        clear
+        boundary s m p
+        read_data first.data""",
     "replicate": f"""{MIXED} displace_atoms all move 2.3 0.1 -1.1
         replicate 2 1 3
         delete_atoms group two
@@ -136,7 +143,8 @@ def compare_atoms(script: str, folder: Path) -> Iterator[Measure]:
 
 def compare_formulas(folder: Path) -> Iterator[Measure]:
     formulas = FORMULAS.split()
-    script = f"""{MIXED} {GEOM}
+    script = f"""atom_modify map yes
+        {MIXED} {GEOM}
         variable third equal 1/3
         variable height atom z*mass
         compute pe all pe/atom

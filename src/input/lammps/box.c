@@ -145,8 +145,12 @@ static Status apply_change(BoxChange *change, Words *words) {
     enum { BOUNDARY = 3, REMAP, SET, ORTHO };
     int keyword = 0;
     TRY(words_choice(words, "a change", "x y z boundary remap set ortho", &keyword));
-    if (keyword < BOUNDARY) return change_axis(change, keyword, words);
-    if (keyword == BOUNDARY) return take_boundaries(words, &change->space);
+    if (keyword <= BOUNDARY) {
+        TRY(keyword == BOUNDARY ? take_boundaries(words, &change->space) : change_axis(change, keyword, words));
+        TRY(md_set_space(change->md, change->space, words->origin));
+        change->space = change->md->space; // with the margin of shrink-wrapped faces, which `remap` sees too
+        return MOTE_OK;
+    }
     if (keyword == REMAP)
         TRY(remap_atoms(change->md, change->group_bit, &change->remembered, &change->space));
     if (keyword != ORTHO) change->remembered = change->space;
@@ -164,8 +168,7 @@ Status command_change_box(Script *script, Words *words) {
     do {
         TRY(apply_change(&change, &changes));
     } while (words_left(&changes) > 0);
-    TRY(forget_images(md, &change.space, words->origin));
-    TRY(md_set_space(md, change.space, words->origin));
+    TRY(forget_images(md, words->origin));
     TRY(settle_atoms(md, words->origin));
     report_box("Changed to", &md->space);
     return MOTE_OK;

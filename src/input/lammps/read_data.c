@@ -291,7 +291,7 @@ static Status read_file(Reading *reading, const char *path) {
     TRY(data_file_open(&reading->file, path, md->space.dimensions, reading->origin));
     TRY(make_box(reading));
     TRY(read_sections(reading));
-    TRY(forget_images(md, &md->space, reading->origin));
+    TRY(forget_images(md, reading->origin));
     TRY(md_fit_box(md));
     report_box("Read an", &md->space);
     message_send(MOTE_MESSAGE_OUTPUT, "  %" PRId64 " atoms", reading->read_count);

@@ -100,7 +100,11 @@ Status command_timestep(Script *script, Words *words) {
 Status command_reset_timestep(Script *script, Words *words) {
     int64_t step = 0;
     TRY(words_integer(words, "the step", 0, MAX_INTEGER, &step));
-    md_reset_step(script->md, step);
+    Md *md = script->md;
+    double time = step < md->step ? 0 : md_time(md) + (double)(step - md->step) * md->timestep;
+    if (words_accept(words, "time")) TRY(words_number(words, "the time", &time));
+    md_reset_step(md, step);
+    md_set_time(md, time);
     return MOTE_OK;
 }
 

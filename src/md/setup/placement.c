@@ -210,12 +210,12 @@ Status remap_atoms(Md *md, uint32_t group_bit, const Space *from, const Space *t
     return MOTE_OK;
 }
 
-Status forget_images(Md *md, const Space *space, Origin origin) {
+Status forget_images(Md *md, Origin origin) {
     HostAtoms *atoms = NULL;
     TRY(md_edit_atoms(md, &atoms));
     for (int axis = 0; axis < 3; axis++) {
         bool was_set = false;
-        for (int64_t i = 0; i < atoms->count && !space_is_periodic(space, axis); i++) {
+        for (int64_t i = 0; i < atoms->count && !space_is_periodic(&md->space, axis); i++) {
             was_set |= atoms->list[i].image[axis] != 0;
             atoms->list[i].image[axis] = 0;
         }

@@ -36,8 +36,8 @@ Status highest_id(Md *md, int64_t *id);
 Status replicate_atoms(Md *md, const int copies[3], Origin origin);
 // Keeps each atom of the group at the same fraction of the box.
 Status remap_atoms(Md *md, uint32_t group_bit, const Space *from, const Space *to);
-// Zeroes the image flags along the axes that are not periodic in `space`, with a warning if any was set.
-Status forget_images(Md *md, const Space *space, Origin origin);
+// Zeroes the image flags along the axes that are not periodic, with a warning if any was set.
+Status forget_images(Md *md, Origin origin);
 
 static inline double host_atom_unwrapped(const Space *space, const HostAtom *atom, int axis) {
     return atom->position[axis] + atom->image[axis] * space_length(space, axis);

@@ -1,0 +1,42 @@
+#include "lammps/run_script.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static char messages[1 << 16];
+
+static void keep_message(MoteMessageKind kind, const char *text, void *context) {
+    (void)context;
+    size_t used = strlen(messages);
+    snprintf(messages + used, sizeof messages - used, "%s%s\n", kind == MOTE_MESSAGE_WARNING ? "warning: " : "", text);
+}
+
+int script_test_start(void **state) {
+    Script *script = NULL;
+    messages[0] = '\0';
+    message_set_handler(keep_message, NULL);
+    assert_ok(script_create(test_device(MOTE_DOUBLE), &script));
+    *state = script;
+    return 0;
+}
+
+int script_test_finish(void **state) {
+    Script *script = *state;
+    Device *device = script->device;
+    script_destroy(script);
+    device_close(device);
+    return 0;
+}
+
+const char *script_test_messages(void) {
+    static char taken[sizeof messages];
+    memcpy(taken, messages, sizeof taken);
+    messages[0] = '\0';
+    return taken;
+}
+
+double script_test_value(Script *script, const char *formula) {
+    double value = 0;
+    assert_ok(script_evaluate(script, formula, origin_none(), &value));
+    return value;
+}
