@@ -21,7 +21,8 @@ export MOTE = $(abspath $(BUILD))/mote
 .NOTPARALLEL:
 
 PACKAGES = $(BUILD_PACKAGES)
-test bench: PACKAGES = $(TEST_PACKAGES)
+test: PACKAGES = $(TEST_PACKAGES)
+bench: PACKAGES = $(TEST_PACKAGES) lammps-data
 lint: PACKAGES = $(LINT_PACKAGES)
 conformance: PACKAGES = $(PEER_PACKAGES)
 lint: STRICTNESS = -DMOTE_WERROR=ON

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.programs import ProgramError, mote, peer, run
+from tools.programs import POTENTIALS, ProgramError, mote, peer, run
 
-# Where Debian's lammps-examples and lammps-data put their files.
+# Where Debian's lammps-examples puts them.
 EXAMPLES = Path(os.environ.get("LAMMPS_EXAMPLES", "/usr/share/lammps/examples"))
-POTENTIALS = Path(os.environ.get("LAMMPS_POTENTIALS", "/usr/share/lammps/potentials"))
 
 Array = NDArray[np.float64]
 Table = dict[str, Array]

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# Where Debian's lammps-data puts them.
+POTENTIALS = Path(os.environ.get("LAMMPS_POTENTIALS", "/usr/share/lammps/potentials"))
 PEER_PACKAGES = {"warpx": "warpx=26.09", "lammps": "lammps=2025.07.22=cpu*"}
 
 

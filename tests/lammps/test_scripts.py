@@ -1,3 +1,4 @@
+import gzip
 import subprocess
 from pathlib import Path
 
@@ -208,6 +209,14 @@ def test_a_data_file_is_read_and_written_back(read):
     expected = (energy(1, 1, 1.25) + energy(0.5**0.5, 1.2**0.5, 1.25)) / 3
     assert first == pytest.approx([expected, 0.5625, 4.25, -0.75, 5.5, -1], rel=1e-10)
     assert again == first
+
+
+def test_a_gzipped_data_file(script, tmp_path):
+    packed = gzip.compress(DATA.encode())
+    (tmp_path / "data.gz").write_bytes(packed)
+    assert " -0.75 5.5 -1\n" in script(READ.replace("data\n", "data.gz\n")).stdout
+    (tmp_path / "data.gz").write_bytes(packed[:-12])
+    assert "cannot read data.gz" in script(READ.replace("data\n", "data.gz\n"), status=2).stderr
 
 
 def test_a_data_file_as_people_save_it(read):

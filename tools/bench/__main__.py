@@ -7,12 +7,12 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tools.bench import pic
+from tools.bench import md, pic
 from tools.bench.row import Row
 from tools.programs import ROOT, ProgramError, mote, run
 
 # Each takes "cpu" or "gpu", and a scratch folder.
-SUITES: dict[str, Callable[[str, Path], Iterable[Row]]] = {"pic": pic.rows}
+SUITES: dict[str, Callable[[str, Path], Iterable[Row]]] = {"pic": pic.rows, "md": md.rows}
 LINE = "| {:<38} | {:>8} | {:<24} | {:>8} | {:>6} | {:>10} |"
 
 

@@ -3,7 +3,9 @@
 #include "input/lammps/statement.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
+#include <zlib.h>
 
 static const char blanks[] = " \t\v\f";
 
@@ -92,9 +94,36 @@ static Status read_header_line(DataFile *file, bool has_axis[3]) {
                      file->list[words->count - 1]);
 }
 
+static ssize_t read_gzip(void *gzip, char *buffer, size_t size) {
+    int count = gzread(gzip, buffer, (unsigned)size), error = Z_OK;
+    gzerror(gzip, &error);
+    if (error == Z_OK) return count;
+    errno = EBADMSG;
+    return -1;
+}
+
+static int close_gzip(void *gzip) {
+    return gzclose(gzip);
+}
+
+static Status open_lines(LineReader *lines, const char *path, Origin asked_at) {
+    const char *ending = strrchr(path, '.');
+    if (!ending || strcmp(ending, ".gz") != 0) return lines_open(lines, path, asked_at);
+    gzFile gzip = gzopen(path, "rbe");
+    if (!gzip) return BAD_INPUT(asked_at, "cannot open %s: %s", path, strerror(errno));
+    FILE *stream = fopencookie(gzip, "r", (cookie_io_functions_t){.read = read_gzip, .close = close_gzip});
+    if (!stream) {
+        gzclose(gzip);
+        return FAILED("out of host memory");
+    }
+    lines_open_stream(lines, stream, path);
+    lines->owns_stream = true;
+    return MOTE_OK;
+}
+
 Status data_file_open(DataFile *file, const char *path, int dimensions, Origin asked_at) {
     *file = (DataFile){.header = {.lo[2] = -0.5, .hi[2] = 0.5}};
-    TRY(lines_open(&file->lines, path, asked_at));
+    TRY(open_lines(&file->lines, path, asked_at));
     TRY(lines_next(&file->lines, &(char *){NULL})); // the title
     bool has_axis[3] = {false};
     TRY(data_file_advance(file));
