@@ -84,6 +84,11 @@ void md_reset_step(Md *md, int64_t step) {
     md->engine->step_at_mark = md->step = step;
 }
 
+void md_set_time(Md *md, double time) {
+    md->engine->time_at_mark = time;
+    md->engine->step_at_mark = md->step;
+}
+
 void md_set_timestep(Md *md, double timestep) {
     md_reset_step(md, md->step);
     md->timestep = timestep;

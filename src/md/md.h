@@ -95,6 +95,7 @@ void md_set_timestep(Md *md, double timestep);
 void md_reset_step(Md *md, int64_t step);
 // The simulated time, through all changes of the time step and resets of the step.
 double md_time(const Md *md);
+void md_set_time(Md *md, double time);
 
 // Makes the box, with the dimensions and boundaries in `space`.
 Status md_create_box(Md *md, const double lo[3], const double hi[3], int type_count, Origin origin);

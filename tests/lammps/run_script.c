@@ -8,7 +8,8 @@ static char messages[1 << 16];
 static void keep_message(MoteMessageKind kind, const char *text, void *context) {
     (void)context;
     size_t used = strlen(messages);
-    snprintf(messages + used, sizeof messages - used, "%s%s\n", kind == MOTE_MESSAGE_WARNING ? "warning: " : "", text);
+    snprintf(messages + used, sizeof messages - used, "%s%s\n",
+             kind == MOTE_MESSAGE_WARNING ? "warning: " : "", text);
 }
 
 int script_test_start(void **state) {

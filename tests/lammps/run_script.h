@@ -5,7 +5,8 @@
 #include "support/harness.h"
 
 // A 3x3x3 simple cubic lattice of spacing 1 in a periodic box, with the two types' masses 1 and 4.
-#define CUBE "lattice sc 1\nregion box block 0 3 0 3 0 3\ncreate_box 2 box\ncreate_atoms 1 box\nmass 1 1\nmass 2 4\n"
+#define CUBE \
+    "lattice sc 1\nregion box block 0 3 0 3 0 3\ncreate_box 2 box\ncreate_atoms 1 box\nmass 1 1\nmass 2 4\n"
 
 // cmocka's set-up and tear-down: the state is a new script in double precision.
 int script_test_start(void **state);
@@ -16,5 +17,6 @@ int script_test_finish(void **state);
 const char *script_test_messages(void);
 double script_test_value(Script *script, const char *formula);
 
-#define assert_formula(script, formula, expected) assert_close(script_test_value(script, formula), expected, 1e-12)
+#define assert_formula(script, formula, expected) \
+    assert_close(script_test_value(script, formula), expected, 1e-12)
 #define assert_refused(script, text, part) assert_error(script_run_text(script, text), MOTE_BAD_INPUT, part)

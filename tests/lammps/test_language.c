@@ -30,7 +30,8 @@ static void substitution(void **state) {
                   "variable x equal 1/3\nvariable long_name string '$x'\nvariable f format x %.2f\n"
                   "print \"$xy ${long_name} $f $(1/4) $(v_x*(1+2):%5.1f) '$x'\"",
                   "0.333333333333333y 0.333333333333333 0.33 0.25   1.0 '$x'\n");
-    assert_prints(*state, "variable x equal $x*3\nvariable c string 'print hello'\n$c\nprint $x", "hello\n0.999999999999999\n");
+    assert_prints(*state, "variable x equal $x*3\nvariable c string 'print hello'\n$c\nprint $x",
+                  "hello\n0.999999999999999\n");
     assert_refused(*state, "print ${lang_name}", "no variable 'lang_name'; did you mean long_name?");
     assert_refused(*state, "print ${x", "expected $x, ${name} or $(formula)");
     assert_refused(*state, "variable s string '$s'\nprint $s", "does not end");
@@ -40,7 +41,8 @@ static void substitution(void **state) {
 
 static void variables_are_defined_once_or_replaced(void **state) {
     assert_prints(*state, "variable i index a b\nvariable i index c\nvariable i loop 3\nprint $i", "a\n");
-    assert_prints(*state, "variable i delete\nvariable i loop 8 10 pad\nprint $i\nnext i\nprint $i", "08\n09\n");
+    assert_prints(*state, "variable i delete\nvariable i loop 8 10 pad\nprint $i\nnext i\nprint $i",
+                  "08\n09\n");
     assert_refused(*state, "variable i equal 1", "another style");
     assert_refused(*state, "variable e equal 1 + 2", "put text with spaces in quotes");
     assert_refused(*state, "variable a-b equal 1", "only letters");
@@ -49,17 +51,20 @@ static void variables_are_defined_once_or_replaced(void **state) {
 }
 
 static void loops_and_jumps(void **state) {
-    assert_prints(*state,
-                  "variable a index x y\nlabel outer\nvariable b loop 3\nlabel inner\n"
-                  "if \"$b > 2\" then \"jump SELF break\"\nprint $a$b\nnext b\njump SELF inner\n"
-                  "print ${undefined} 'never\nlabel break\nvariable b delete\nnext a\njump SELF outer\nprint end",
-                  "x1\nx2\ny1\ny2\nend\n");
+    assert_prints(
+        *state,
+        "variable a index x y\nlabel outer\nvariable b loop 3\nlabel inner\n"
+        "if \"$b > 2\" then \"jump SELF break\"\nprint $a$b\nnext b\njump SELF inner\n"
+        "print ${undefined} 'never\nlabel break\nvariable b delete\nnext a\njump SELF outer\nprint end",
+        "x1\nx2\ny1\ny2\nend\n");
     assert_refused(*state, "\njump SELF nowhere", "script:2: jump: there is no label nowhere");
     assert_prints(*state, "print a\nif 1 then quit 'print b'\nprint c", "a\n");
 }
 
 static void conditions(void **state) {
-    assert_prints(*state, "if '1 > 2' then 'print a' elif 'x/y == x/y && !0' 'print b' 'print c' else 'print d'", "b\nc\n");
+    assert_prints(*state,
+                  "if '1 > 2' then 'print a' elif 'x/y == x/y && !0' 'print b' 'print c' else 'print d'",
+                  "b\nc\n");
     assert_prints(*state, "if '(a != a) || -1 >= 0' then 'print ${undefined}' else 'print d'", "d\n");
     assert_prints(*state, "if 1 then 'print a' elif '${undefined}' 'print b'", "a\n");
     assert_refused(*state, "if 'temp > 1' then quit", "write $(temp)");
@@ -72,7 +77,8 @@ static void operators_bind_as_in_lammps(void **state) {
     assert_formula(*state, "-2^2 + 2^3^2 + 2*-3", 62);
     assert_formula(*state, "1 + 7%4*2 - 8/2/2", 5);
     assert_formula(*state, "(1 < 2 == 1) + (1 |^ 1) + (0 && 0 || 1) + !0+1", 4);
-    assert_formula(*state, "round(-2.5) + round(0.49999999999999994) + round(2.5) + log(100) + ln(exp(1))", 4);
+    assert_formula(*state, "round(-2.5) + round(0.49999999999999994) + round(2.5) + log(100) + ln(exp(1))",
+                   4);
     assert_formula(*state, "ternary(PI > 3, 1e1, .5) + 1/(1+exp(1000)) + yes", 11);
 }
 
@@ -94,18 +100,30 @@ static void steps_and_random_numbers(void **state) {
 
 static void bad_formulas_are_named(void **state) {
     static const char *const cases[][2] = {
-        {"1/0", "division by zero"},   {"sqrt(-1)", "square root"},  {"ln(0)", "logarithm"},
-        {"acos(2)", "out of range"},   {"exp(1000)", "infinite"},    {"2**3", "expected a value before '*3'"},
-        {"(1", "')' is missing"},      {"1 2", "an operator"},       {"0x10", "a decimal number"},
-        {"sqr(4)", "did you mean sqrt"}, {"tmep", "tmep is unknown"}, {"count(all)", "before there is a box"},
-        {"c_none", "none"},            {"", "a value is missing"},   {"stagger(1,2)", "no rising sequence"},
+        {"1/0", "division by zero"},
+        {"sqrt(-1)", "square root"},
+        {"ln(0)", "logarithm"},
+        {"acos(2)", "out of range"},
+        {"exp(1000)", "infinite"},
+        {"2**3", "expected a value before '*3'"},
+        {"(1", "')' is missing"},
+        {"1 2", "an operator"},
+        {"0x10", "a decimal number"},
+        {"sqr(4)", "did you mean sqrt"},
+        {"tmep", "tmep is unknown"},
+        {"count(all)", "before there is a box"},
+        {"c_none", "none"},
+        {"", "a value is missing"},
+        {"stagger(1,2)", "no rising sequence"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
-        assert_error(script_evaluate(*state, cases[i][0], origin_none(), &(double){0}), MOTE_BAD_INPUT, cases[i][1]);
+        assert_error(script_evaluate(*state, cases[i][0], origin_none(), &(double){0}), MOTE_BAD_INPUT,
+                     cases[i][1]);
     char deep[5000] = {0};
     memset(deep, '(', sizeof deep - 1);
     assert_error(script_evaluate(*state, deep, origin_none(), &(double){0}), MOTE_BAD_INPUT, "nested over");
-    assert_refused(*state, "\nvariable e equal 1/0\nprint $e", "script:2: division by zero, in the formula '1/0'");
+    assert_refused(*state, "\nvariable e equal 1/0\nprint $e",
+                   "script:2: division by zero, in the formula '1/0'");
 }
 
 static void group_functions(void **state) {
@@ -147,7 +165,8 @@ static void runs_in_parts_and_ramps(void **state) {
     assert_non_null(strstr(messages, "\nat 7\n"));
     assert_non_null(strstr(messages, "\nat 10\n"));
     assert_formula(*state, "x[1] + time", 0.2);
-    assert_ok(script_run_text(*state, "variable r equal ramp(0,100)\nthermo_style custom v_r\nrun 5 start 5 stop 25"));
+    assert_ok(script_run_text(
+        *state, "variable r equal ramp(0,100)\nthermo_style custom v_r\nrun 5 start 5 stop 25"));
     messages = script_test_messages();
     assert_non_null(strstr(messages, " 25 "));
     assert_non_null(strstr(messages, " 50 "));

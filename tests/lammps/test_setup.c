@@ -17,8 +17,10 @@ static double least_distance(Script *script) {
         for (int64_t j = 0; j < i; j++) {
             double square = 0;
             for (int axis = 0; axis < 3; axis++)
-                square += pow(space_nearest_image(&script->md->space, axis,
-                                                  atoms->list[i].position[axis] - atoms->list[j].position[axis]), 2);
+                square +=
+                    pow(space_nearest_image(&script->md->space, axis,
+                                            atoms->list[i].position[axis] - atoms->list[j].position[axis]),
+                        2);
             least = fmin(least, sqrt(square));
         }
     return least;
@@ -42,7 +44,8 @@ static void lattices_have_their_density_and_spacing(void **state) {
     for (int i = 0; i < COUNT_OF(lattices); i++) {
         char text[256];
         snprintf(text, sizeof text,
-                 "clear\ndimension %d\nlattice %s 1 origin 0.3 0 0\nregion b block -1 2 0 2 -0.5 0.5\ncreate_box 1 b\ncreate_atoms 1 box",
+                 "clear\ndimension %d\nlattice %s 1 origin 0.3 0 0\nregion b block -1 2 0 2 -0.5 "
+                 "0.5\ncreate_box 1 b\ncreate_atoms 1 box",
                  lattices[i].dimension, lattices[i].style);
         assert_ok(script_run_text(*state, text));
         assert_formula(*state, "atoms", 6 * lattices[i].per_cell);
@@ -67,25 +70,28 @@ static void faces_decide_which_sites_are_taken(void **state) {
     assert_ok(script_run_text(*state, "boundary s f p\n" CUBE));
     assert_formula(*state, "atoms", 4 * 3 * 3);
     assert_formula(*state, "x[2] + 10*y[5] + 100*z[13]", 111); // x runs fastest
-    assert_ok(script_run_text(*state, "create_atoms 2 single 1 1 7.5\ncreate_atoms 2 single 1 1 7.5 remap yes"));
+    assert_ok(
+        script_run_text(*state, "create_atoms 2 single 1 1 7.5\ncreate_atoms 2 single 1 1 7.5 remap yes"));
     assert_non_null(strstr(script_test_messages(), "warning: script:1: create_atoms made no atom"));
     assert_formula(*state, "z[37] + zu[37]", 9);
 }
 
 static void regions_and_groups(void **state) {
-    assert_ok(script_run_text(*state, CUBE "region ball sphere 1 1 1 1\nregion rod cylinder y 1 1 0.5 EDGE 1\n"
-                                           "region half plane 0 0 1 0 0 -2\nregion rest union 2 rod half side out\n"
-                                           "region tip intersect 2 ball rest\nregion rest delete\n"
-                                           "group a id 1:9:2 20\ngroup b id <> 5 20\ngroup c intersect a b\n"
-                                           "group d subtract b a\ngroup e union c d\ngroup e id != 27\n"
-                                           "variable far atom x>1\ngroup f variable far\ngroup a clear\ngroup b delete"));
+    assert_ok(script_run_text(*state, CUBE
+                              "region ball sphere 1 1 1 1\nregion rod cylinder y 1 1 0.5 EDGE 1\n"
+                              "region half plane 0 0 1 0 0 -2\nregion rest union 2 rod half side out\n"
+                              "region tip intersect 2 ball rest\nregion rest delete\n"
+                              "group a id 1:9:2 20\ngroup b id <> 5 20\ngroup c intersect a b\n"
+                              "group d subtract b a\ngroup e union c d\ngroup e id != 27\n"
+                              "variable far atom x>1\ngroup f variable far\ngroup a clear\ngroup b delete"));
     assert_formula(*state, "count(all,ball) + 10*count(all,rod) + 100*count(all,half)", 1827);
     assert_formula(*state, "count(all,tip) + xcm(all,z,tip)", 3);
     assert_formula(*state, "count(a) + count(c) + 100*count(d)", 1204);
     assert_formula(*state, "count(e) + 100*count(f) + is_defined(group,b)", 926);
     assert_refused(*state, "region ball sphere 0 0 0 1", "exists already");
     assert_refused(*state, "region r sphere 0 0 0 v_far", "follows a variable");
-    assert_refused(*state, "region r block 0 1 0 1 0 1 move v_a NULL NULL", "'move' is unknown or not supported");
+    assert_refused(*state, "region r block 0 1 0 1 0 1 move v_a NULL NULL",
+                   "'move' is unknown or not supported");
     assert_refused(*state, "region r block 0 1 0 1 0", "is missing");
     assert_refused(*state, "group g id 5:2", "rising");
     assert_refused(*state, "group g region bell", "did you mean ball?");
@@ -112,15 +118,18 @@ static void deleting_fills_holes_from_the_end(void **state) {
     assert_formula(*state, "atoms", 15);
     assert_refused(*state, "velocity all create 1 1", "IDs without gaps");
     assert_refused(*state, "delete_atoms random count 16 yes all NULL 5", "only 15 atoms");
-    assert_ok(script_run_text(*state, "set group all type/ratio 2 0.4 3\ngroup two type 2\ncreate_atoms 1 box subset 5 9"));
+    assert_ok(script_run_text(
+        *state, "set group all type/ratio 2 0.4 3\ngroup two type 2\ncreate_atoms 1 box subset 5 9"));
     assert_formula(*state, "100*count(two) + atoms", 620);
 }
 
 static void velocities_have_the_temperature_and_no_momentum(void **state) {
-    assert_ok(script_run_text(*state, CUBE "set atom 1*9 type 2\nvelocity all create 2.5 1 rot yes dist gaussian loop geom"));
+    assert_ok(script_run_text(
+        *state, CUBE "set atom 1*9 type 2\nvelocity all create 2.5 1 rot yes dist gaussian loop geom"));
     assert_formula(*state, "2*ke(all)/(3*27-3)", 2.5);
     assert_formula(*state, "abs(vcm(all,x)) + abs(angmom(all,y)) + abs(angmom(all,z))", 0);
-    assert_ok(script_run_text(*state, "group low id <= 9\nvelocity low scale 1\nvelocity all ramp vx 1 3 z 0.5 1.5"));
+    assert_ok(script_run_text(*state,
+                              "group low id <= 9\nvelocity low scale 1\nvelocity all ramp vx 1 3 z 0.5 1.5"));
     assert_formula(*state, "vx[1] + 10*vx[10] + 100*vx[27]", 321);
     // The first draws of the minimal standard generator from the seed 1, less a half.
     assert_ok(script_run_text(*state, "velocity all create 1 1 mom no"));
@@ -143,9 +152,12 @@ static void the_box_and_the_atoms_move(void **state) {
 }
 
 static void two_dimensions_stay_flat(void **state) {
-    assert_refused(*state, "dimension 2\nlattice sq 1\nregion a block 0 3 0 3 0 1\ncreate_box 1 a", "across z = 0");
-    assert_ok(script_run_text(*state, "region b block 0 3 0 3 -1 1\ncreate_box 1 b\ncreate_atoms 1 box\nmass 1 1\n"
-                                      "create_atoms 1 random 3 1 NULL\ndisplace_atoms all random 1 1 1 4\nvelocity all create 2 3"));
+    assert_refused(*state, "dimension 2\nlattice sq 1\nregion a block 0 3 0 3 0 1\ncreate_box 1 a",
+                   "across z = 0");
+    assert_ok(script_run_text(
+        *state,
+        "region b block 0 3 0 3 -1 1\ncreate_box 1 b\ncreate_atoms 1 box\nmass 1 1\n"
+        "create_atoms 1 random 3 1 NULL\ndisplace_atoms all random 1 1 1 4\nvelocity all create 2 3"));
     assert_formula(*state, "bound(all,zmax) - bound(all,zmin) + ke(all)", 22);
     assert_refused(*state, "velocity all set 0 0 1", "two dimensions");
     assert_refused(*state, "set group all z 1", "two dimensions");

@@ -146,7 +146,8 @@ static Status apply_change(BoxChange *change, Words *words) {
     int keyword = 0;
     TRY(words_choice(words, "a change", "x y z boundary remap set ortho", &keyword));
     if (keyword <= BOUNDARY) {
-        TRY(keyword == BOUNDARY ? take_boundaries(words, &change->space) : change_axis(change, keyword, words));
+        TRY(keyword == BOUNDARY ? take_boundaries(words, &change->space)
+                                : change_axis(change, keyword, words));
         TRY(md_set_space(change->md, change->space, words->origin));
         change->space = change->md->space; // with the margin of shrink-wrapped faces, which `remap` sees too
         return MOTE_OK;
