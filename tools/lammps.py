@@ -23,7 +23,9 @@ def run_script(program: str, script: str | Path, folder: Path, arguments: Sequen
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "in.script").write_text(script)
         script = folder / "in.script"
-    start: list[str | Path] = [peer("lammps", "lmp")] if program == "lammps" else [mote(), "--precision", program]
+    start: list[str | Path] = (
+        [peer("lammps", "lmp")] if program == "lammps" else [mote(), "--precision", program]
+    )
     return run([*start, "-in", script, *arguments], folder, {"LAMMPS_POTENTIALS": str(POTENTIALS)})
 
 

@@ -94,6 +94,10 @@ void md_set_timestep(Md *md, double timestep) {
     md->timestep = timestep;
 }
 
+static double shrink_margin(const Md *md, int axis) {
+    return 1e-4 * space_length(&md->engine->first_space, axis);
+}
+
 Status md_set_space(Md *md, Space space, Origin origin) {
     for (int axis = 0; axis < 3; axis++)
         if (!(space.lo[axis] < space.hi[axis]) || !isfinite(space_length(&space, axis)))
@@ -102,12 +106,12 @@ Status md_set_space(Md *md, Space space, Origin origin) {
     if (space.dimensions == 2 && !space_is_periodic(&space, 2))
         return BAD_INPUT(origin, "a 2D box must be periodic along z");
     md->space = md->engine->first_space = space;
+    for (int axis = 0; axis < 3; axis++) { // as if wrapped round atoms that fill it
+        if (space.boundary[axis][0] == BOUNDARY_SHRINK) md->space.lo[axis] -= shrink_margin(md, axis);
+        if (space.boundary[axis][1] == BOUNDARY_SHRINK) md->space.hi[axis] += shrink_margin(md, axis);
+    }
     engine_forget_forces(md);
     return MOTE_OK;
-}
-
-static double shrink_margin(const Md *md, int axis) {
-    return 1e-4 * space_length(&md->engine->first_space, axis);
 }
 
 Status md_create_box(Md *md, const double lo[3], const double hi[3], int type_count, Origin origin) {
@@ -116,10 +120,6 @@ Status md_create_box(Md *md, const double lo[3], const double hi[3], int type_co
     memcpy(space.lo, lo, sizeof space.lo);
     memcpy(space.hi, hi, sizeof space.hi);
     TRY(md_set_space(md, space, origin));
-    for (int axis = 0; axis < 3; axis++) { // as if wrapped round atoms that fill it
-        if (space.boundary[axis][0] == BOUNDARY_SHRINK) md->space.lo[axis] -= shrink_margin(md, axis);
-        if (space.boundary[axis][1] == BOUNDARY_SHRINK) md->space.hi[axis] += shrink_margin(md, axis);
-    }
     TRY(ALLOCATE(md->mass, (size_t)type_count + 1));
     md->type_count = type_count;
     md->has_box = true;

@@ -49,7 +49,9 @@ def test_a_run_is_logged_and_closes_with_a_report(script, tmp_path):
 def test_lmps_command_line(script, mote, tmp_path):
     text = "label top\nprint <$n>\nnext n\njump SELF top\nlog second\nprint end"
     flags = ["-sf", "kk", "-k", "on", "g", "1", "-pk", "kokkos", "neigh", "full", "-nocite"]
-    result = script(text, "-var", "n", "-1", "-2.5", "x", "-log", "none", "-sc", "screen", "-e", "screen", *flags)
+    result = script(
+        text, "-var", "n", "-1", "-2.5", "x", "-log", "none", "-sc", "screen", "-e", "screen", *flags
+    )
     assert result.stdout == ""
     assert "<-1>\n" in (screen := (tmp_path / "screen").read_text())
     assert "print <x>\n<x>\n" in screen
@@ -91,7 +93,9 @@ def test_include_jump_print_and_quit(script, tmp_path):
 
 def test_what_is_not_supported_is_reported_before_any_run(script, tmp_path):
     (tmp_path / "later").write_text("\nfix 2 all ${style} 1 $(2 + 2)\n")
-    text = MELT + "variable file string later\nrun 10\ninclude ${file}\npair_style lj/cutt 2\nkspace_modify a\n"
+    text = (
+        MELT + "variable file string later\nrun 10\ninclude ${file}\npair_style lj/cutt 2\nkspace_modify a\n"
+    )
     result = script(text, "-var", "style", "shake", status=2)
     assert result.stdout == ""
     first, second, third = result.stderr.splitlines()
@@ -116,10 +120,17 @@ def test_a_line_that_may_be_passed_by_only_warns(script, text):
 
 
 def test_check_runs_no_step_and_writes_no_file(script, tmp_path):
-    outputs = "log a\nprint x file b\ndump 1 all atom 1 c\nfix 2 all print 1 x file d\nwrite_dump all atom e\n"
+    outputs = (
+        "log a\nprint x file b\ndump 1 all atom 1 c\nfix 2 all print 1 x file d\nwrite_dump all atom e\n"
+    )
     text = MELT + outputs + "run 1000000000\nwrite_data f\nminimize 0 0 100 100\nprint $(1/0)\n"
     output = script(text + "timestep $(temp/0)", verb="check").stdout
-    for part in ("1000000000 steps with 108 atoms", "a minimisation", "memory needed", "in:21 needs the results"):
+    for part in (
+        "1000000000 steps with 108 atoms",
+        "a minimisation",
+        "memory needed",
+        "in:21 needs the results",
+    ):
         assert part in output
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
     assert "in:21" in script(text + "timestep fast", verb="check", status=2).stderr

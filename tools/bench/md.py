@@ -13,16 +13,22 @@ CPU_CELLS, CPU_STEPS, GPU_STEPS = 20, 200, 1000
 KOKKOS = {("liquid", 20): 0.25, ("liquid", 80): 1.05, ("copper", 80): 0.35, ("fluid", 136): 1.35}
 
 
-def run_script(start: Sequence[str | Path], name: str, cells: int, steps: int, folder: Path) -> tuple[float, str]:
+def run_script(
+    start: Sequence[str | Path], name: str, cells: int, steps: int, folder: Path
+) -> tuple[float, str]:
     script = ["-in", ROOT / "bench" / f"{name}.lmp", "-var", "n", str(cells), "-var", "steps", str(steps)]
     threads = os.environ.get("OMP_NUM_THREADS", str(len(os.sched_getaffinity(0))))
-    output = run([*start, *script], folder, {"LAMMPS_POTENTIALS": str(POTENTIALS), "OMP_NUM_THREADS": threads})
+    output = run(
+        [*start, *script], folder, {"LAMMPS_POTENTIALS": str(POTENTIALS), "OMP_NUM_THREADS": threads}
+    )
     return 1e9 * last_number(r"Loop time of (\S+)", output) / (4 * cells**3 * steps), output
 
 
 def time_mote(device: str, precision: str, name: str, cells: int, folder: Path) -> tuple[float, float]:
     steps = GPU_STEPS if device == "gpu" else CPU_STEPS
-    time, output = run_script([mote(), "--device", device, "--precision", precision], name, cells, steps, folder)
+    time, output = run_script(
+        [mote(), "--device", device, "--precision", precision], name, cells, steps, folder
+    )
     return time, last_number(r"(\d+) bytes an atom", output)
 
 
@@ -36,7 +42,9 @@ def time_lammps(name: str, folder: Path) -> float | None:
 
 
 def rows(device: str, folder: Path) -> Iterator[Row]:
-    for name, cells in KOKKOS if device == "gpu" else [(name, CPU_CELLS) for name in ("liquid", "copper", "fluid")]:
+    for name, cells in (
+        KOKKOS if device == "gpu" else [(name, CPU_CELLS) for name in ("liquid", "copper", "fluid")]
+    ):
         if device == "gpu":
             other: tuple[str, float | None] = ("LAMMPS, H100, quoted", 1 / KOKKOS[name, cells])
         else:

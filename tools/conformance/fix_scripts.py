@@ -86,7 +86,9 @@ FIX_SCRIPTS = {
         NVE, "variable f atom 0.1*z; fix 1 all setforce v_wave NULL v_f region left", entries(3)
     ),
     "addforce": script(
-        NVE, "fix 1 left addforce 1 -2 0.5; fix_modify 1 energy yes virial yes", "f_1 pxy pxz pyz " + entries(3)
+        NVE,
+        "fix 1 left addforce 1 -2 0.5; fix_modify 1 energy yes virial yes",
+        "f_1 pxy pxz pyz " + entries(3),
     ),
     "addforce-variable": script(
         NVE,

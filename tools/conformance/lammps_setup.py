@@ -19,7 +19,11 @@ BOX = """
 """
 FCC = f"lattice fcc 0.9 {BOX} create_atoms 1 box\n"
 MIXED = FCC + "set group all type/fraction 2 0.4 99 \n group two type 2 \n region ball sphere 0 1 2 1.2\n"
-PLANE = "dimension 2 \n boundary p s p \n lattice {} 0.8" + BOX.replace("1 4", "-0.3 0.3") + "create_atoms 1 box\n"
+PLANE = (
+    "dimension 2 \n boundary p s p \n lattice {} 0.8"
+    + BOX.replace("1 4", "-0.3 0.3")
+    + "create_atoms 1 box\n"
+)
 # Velocities that are seeded by position show any bit of a position that differs.
 GEOM = "\n velocity all create 1.5 321 loop geom\n"
 
@@ -157,7 +161,8 @@ def compare_formulas(folder: Path) -> Iterator[Measure]:
     """ + "".join(f'print "value $({formula})"\n' for formula in formulas)
     outputs = (run_script(program, script, folder / program).splitlines() for program in ("lammps", "double"))
     reference, found = (
-        np.array([line.split()[1:] for line in lines if line.startswith("value")], dtype=float) for lines in outputs
+        np.array([line.split()[1:] for line in lines if line.startswith("value")], dtype=float)
+        for lines in outputs
     )
     for formula, value, expected in zip(formulas, found, reference, strict=True):
         yield Measure(formula, relative_error(value, expected), 1e-9)

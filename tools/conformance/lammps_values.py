@@ -22,7 +22,10 @@ CONFIGURATIONS = {
     "lj-4": ("-16.790", "-46.249", "-0.54517"),
 }
 # Temperature and density: the energy per atom and the pressure, each with its uncertainty.
-STATES = {(0.85, 0.86): ((-6.0305, 0.0024), (1.266, 0.014)), (0.90, 0.776): ((-5.4689, 0.0004), (0.2406, 0.0027))}
+STATES = {
+    (0.85, 0.86): ((-6.0305, 0.0024), (1.266, 0.014)),
+    (0.90, 0.776): ((-5.4689, 0.0004), (0.2406, 0.0027)),
+}
 
 
 def compare_forces(path: Path, folder: Path) -> Iterator[Measure]:
@@ -113,7 +116,9 @@ def compare_state(temperature: float, density: float, folder: Path) -> Iterator[
 
 def cases(corpus: Path) -> Iterator[Case]:
     for name in FORCE_STYLES:
-        yield Case(f"lammps/{name}", partial(compare_forces, corpus / "lammps" / "force-styles" / f"{name}.yaml"))
+        yield Case(
+            f"lammps/{name}", partial(compare_forces, corpus / "lammps" / "force-styles" / f"{name}.yaml")
+        )
     for name in CONFIGURATIONS:
         yield Case(f"nist/{name}", partial(compare_configuration, corpus / "nist" / f"{name}.xyz"))
     for temperature, density in STATES:
