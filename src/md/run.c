@@ -56,8 +56,6 @@ static Status plan(Md *md) {
     TRY(md_atoms(md, &atoms));
     TRY(pair_begin_run(md));
     TRY(lists_begin_run(md));
-    for (int i = 0; i < md->compute_count; i++)
-        if (md->computes[i]->style->begin_run) TRY(md->computes[i]->style->begin_run(md->computes[i]));
     md->engine->stage_count = 0;
     for (int i = 0; i < md->fix_count; i++) TRY(md->fixes[i]->style->plan(md->fixes[i]));
     TRY(warn_about_integrators(md));
@@ -83,6 +81,8 @@ Status md_begin_run(Md *md, RunSpan span) {
     TRY(plan(md));
     TRY(engine_run_pass(md, PASS_SETUP, tallies_of_outputs(md, true)));
     TRY(md_check_faults(md));
+    for (int i = 0; i < md->compute_count; i++)
+        if (md->computes[i]->style->begin_run) TRY(md->computes[i]->style->begin_run(md->computes[i]));
     for (int i = 0; i < md->fix_count; i++)
         if (md->fixes[i]->style->begin_run) TRY(md->fixes[i]->style->begin_run(md->fixes[i]));
     md_atoms_changed(md);

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from tools.conformance import lammps_scripts, lammps_setup, lammps_values, warpx
+from tools.conformance import lammps_pairs, lammps_scripts, lammps_setup, lammps_values, warpx
 from tools.conformance.case import Case, Measure
 from tools.programs import ProgramError
 
 # Each takes the corpus folder.
 SUITES: list[Callable[[Path], Iterable[Case]]] = [
     warpx.cases,
+    lammps_pairs.cases,
     lammps_scripts.cases,
     lammps_setup.cases,
     lammps_values.cases,

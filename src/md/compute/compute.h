@@ -15,7 +15,8 @@ typedef struct {
     // Sets the values of `results`, whose per-atom columns have room for these atoms. It may update other
     // computes and ask for md_pair_tallies. The functions after it may be NULL.
     Status (*update)(Compute *compute, const Atoms *atoms);
-    // Before each run or minimisation, and before the fixes' `plan`: checks the names that it uses.
+    // After the forces of a run's first step, and before the fixes' `begin_run`: checks the names that it
+    // uses.
     Status (*begin_run)(Compute *compute);
     // For a temperature: what it measures, for thermostats and `velocity`.
     Status (*thermometer)(Compute *compute, Thermometer *thermometer);

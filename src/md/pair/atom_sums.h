@@ -21,25 +21,31 @@ INLINE bool variant_stages_types(PairVariant variant) {
     return variant.form == FORM_EAM_FORCE && !variant.is_uniform;
 }
 
-// A pair's share of each sum, in quanta and not yet rounded.
+// The energy and virial need less range than the force, and in a crystal their rounding does not average out.
+#define TALLY_STEPS_PER_QUANTUM ((real)16)
+
+// A pair's share of each sum, not yet rounded.
 INLINE void pair_shares(PairTerm term, const lanes difference[3], lanes shares[ATOM_SUMS]) {
+    lanes arm[3];
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
+        arm[axis] = difference[axis] * (TALLY_STEPS_PER_QUANTUM * SPANS_PER_QUANTUM);
         shares[SUM_FORCE + axis] = term.force * difference[axis];
-        shares[SUM_VIRIAL + axis] = shares[SUM_FORCE + axis] * (difference[axis] * SPANS_PER_QUANTUM);
+        shares[SUM_VIRIAL + axis] = shares[SUM_FORCE + axis] * arm[axis];
     }
-    shares[SUM_ENERGY] = term.energy;
-    shares[SUM_VIRIAL + 3] = shares[SUM_FORCE] * (difference[1] * SPANS_PER_QUANTUM);
-    shares[SUM_VIRIAL + 4] = shares[SUM_FORCE] * (difference[2] * SPANS_PER_QUANTUM);
-    shares[SUM_VIRIAL + 5] = shares[SUM_FORCE + 1] * (difference[2] * SPANS_PER_QUANTUM);
+    shares[SUM_ENERGY] = term.energy * TALLY_STEPS_PER_QUANTUM;
+    shares[SUM_VIRIAL + 3] = shares[SUM_FORCE] * arm[1];
+    shares[SUM_VIRIAL + 4] = shares[SUM_FORCE] * arm[2];
+    shares[SUM_VIRIAL + 5] = shares[SUM_FORCE + 1] * arm[2];
 }
 
-// Stores the sums, given in quanta, and gives the atom's part of the energy and virial in `tallies`.
+// Stores the sums of the shares, and gives the atom's part of the energy and virial in `tallies`.
 INLINE void store_sums(const PairArgs *args, PairVariant variant, int64_t row, const double sums[ATOM_SUMS],
                        double tallies[PAIR_SUMS]) {
     const Potential *potential = &args->potential;
+    const double tally_step = potential->energy_quantum / TALLY_STEPS_PER_QUANTUM;
     if (variant.form == FORM_EAM_DENSITY) {
-        args->embedding[row] = (real)(sums[SUM_ENERGY] * potential->energy_quantum);
+        args->embedding[row] = (real)(sums[SUM_ENERGY] * tally_step);
         return;
     }
     UNROLL
@@ -49,8 +55,7 @@ INLINE void store_sums(const PairArgs *args, PairVariant variant, int64_t row, c
     if (!variant.tallies) return;
     UNROLL
     for (int i = 0; i < PAIR_SUMS; i++) {
-        tallies[i] =
-            0.5 * sums[SUM_ENERGY + i] * potential->energy_quantum; // the neighbour has the other half
+        tallies[i] = 0.5 * sums[SUM_ENERGY + i] * tally_step; // the neighbour has the other half
         if (args->tallies & TALLY_PER_ATOM) args->per_atom[i * args->lists.atoms.count + row] += tallies[i];
     }
 }
@@ -58,7 +63,7 @@ INLINE void store_sums(const PairArgs *args, PairVariant variant, int64_t row, c
 // Sums in a `fixed`, with bounds that tell afterwards whether they fitted.
 typedef struct {
     lanes_unsigned sums[ATOM_SUMS];
-    lanes force_bound, energy_bound;
+    lanes force_bound, tally_bound;
 } NarrowSums;
 
 INLINE void narrow_sums_add(NarrowSums *narrow, const Potential *potential, PairVariant variant,
@@ -71,14 +76,17 @@ INLINE void narrow_sums_add(NarrowSums *narrow, const Potential *potential, Pair
     for (int sum = 0; sum < ATOM_SUMS; sum++)
         if (variant_has_sum(variant, sum)) narrow->sums[sum] += (lanes_unsigned)to_fixed(shares[sum]);
     if (variant_has_sum(variant, SUM_FORCE)) narrow->force_bound += magnitude(term.force);
-    if (variant_has_sum(variant, SUM_ENERGY)) narrow->energy_bound += magnitude(term.energy);
+    if (variant_has_sum(variant, SUM_ENERGY)) narrow->tally_bound += magnitude(shares[SUM_ENERGY]);
+    if (variant.tallies)
+        narrow->tally_bound +=
+            magnitude(shares[SUM_VIRIAL] + shares[SUM_VIRIAL + 1] + shares[SUM_VIRIAL + 2]);
 }
 
 // Stores the sums, or leaves the atom to pair_walk. Where both would do, they give the same bits.
 KERNEL_INLINE void narrow_sums_store(const NarrowSums *narrow, const PairArgs *args, PairVariant variant,
                                      int64_t row, double tallies[PAIR_SUMS]) {
     const real limit = REAL_BITS == 32 ? 0.99 * 0x1p31 : 0.99 * 0x1p51; // to_fixed's range
-    if (!(lanes_total(narrow->force_bound * (real)args->potential.cutoff + narrow->energy_bound) < limit)) {
+    if (!(lanes_total(narrow->force_bound * (real)args->potential.cutoff + narrow->tally_bound) < limit)) {
         args->queued_rows[atomic_add_32(args->queued_count, 1)] = (int32_t)row;
         return;
     }

@@ -188,7 +188,7 @@ static Status upload(Pair *pair) {
     Eam *eam = pair->state;
     Device *device = pair->md->device;
     eam->density_quantum =
-        ldexp(1, ilogb(eam->tables.most_density) + 3 - (device->precision == MOTE_SINGLE ? 31 : 51));
+        ldexp(1, ilogb(eam->tables.most_density) + 7 - (device->precision == MOTE_SINGLE ? 31 : 51));
     pair->potential.form = FORM_EAM_FORCE;
     pair->potential.intervals_per_span = pair->span / eam->tables.distances.step;
     pair->potential.last_interval = eam->tables.distances.count - 2;

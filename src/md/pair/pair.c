@@ -95,7 +95,7 @@ static double electronvolt(const Units *units) {
 }
 
 double pair_bond_force(const Pair *pair) {
-    return 40 * electronvolt(pair->md->units) / pair->cutoff;
+    return 24 * electronvolt(pair->md->units) / pair->cutoff;
 }
 
 void collision_scan_add(CollisionScan *scan, const Units *units, double energy, double force) {

@@ -8,7 +8,7 @@
 // Terms below 2^WIDE_BITS leave room for the longest list in 64 bits. Beyond 2^MOST_BITS, atoms overlap.
 enum { WIDE_BITS = 51, MOST_BITS = REAL_BITS == 32 ? 126 : 146 };
 
-// Of the force and virial, and of the energy.
+// Of the force, and of the tallies.
 typedef struct {
     double of[2];
 } Magnitudes;
@@ -31,14 +31,14 @@ KERNEL_INLINE Magnitudes sum_neighbors(const PairArgs *args, PairVariant variant
         UNROLL
         for (int sum = 0; sum < ATOM_SUMS; sum++) {
             if (!variant_has_sum(variant, sum)) continue;
-            const int kind = sum == SUM_ENERGY;
+            const int kind = sum >= SUM_ENERGY;
             largest.of[kind] =
                 isnan(shares[sum]) ? INFINITY : fmax(largest.of[kind], fabs((double)shares[sum]));
             wide[sum] += (uint64_t)llrint(shares[sum] * scale.of[kind]);
         }
     }
     for (int sum = 0; sum < ATOM_SUMS; sum++)
-        sums[sum] = (double)(int64_t)wide[sum] / scale.of[sum == SUM_ENERGY];
+        sums[sum] = (double)(int64_t)wide[sum] / scale.of[sum >= SUM_ENERGY];
     return largest;
 }
 
