@@ -73,7 +73,7 @@ static void faces_decide_which_sites_are_taken(void **state) {
     assert_ok(
         script_run_text(*state, "create_atoms 2 single 1 1 7.5\ncreate_atoms 2 single 1 1 7.5 remap yes"));
     assert_non_null(strstr(script_test_messages(), "warning: script:1: create_atoms made no atom"));
-    assert_formula(*state, "z[37] + zu[37]", 9);
+    assert_formula(*state, "z[37] + zu[37]", 3);
 }
 
 static void regions_and_groups(void **state) {

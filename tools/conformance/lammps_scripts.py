@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tools.conformance.case import Case, Measure
 from tools.lammps import EXAMPLES, read_dump, relative_error, run_script, thermo_tables
+from tools.programs import ProgramError
 
 BENCHMARKS = ["in.lj", "in.eam"]
 EXAMPLE_SCRIPTS = [
@@ -80,6 +81,8 @@ def compare_thermo(name: str, commands: list[Command], folder: Path) -> Iterator
     (reference,) = thermo_tables(run_script("lammps", script, folder / name / "lammps"))
     for precision, limit in LIMITS.items():
         (table,) = thermo_tables(run_script(precision, script, folder / name / precision))
+        if list(table) != list(reference):
+            raise ProgramError(f"the columns are {list(table)}, not {list(reference)}")
         for column, values in reference.items():
             yield Measure(f"{name}, {precision}, {column}", relative_error(table[column], values), limit)
 

@@ -48,7 +48,7 @@ SCRIPTS = {
         region f union 2 e d side out
         create_atoms 1 region e
         create_atoms 2 region f {GEOM}""",
-    "single-and-random": f"""lattice sc 0.3 {BOX}
+    "single-and-random": f"""lattice sc 0.3 spacing 1.1 1.4 0.9 {BOX}
         region ball sphere 0 1.5 2.5 1.4
         create_atoms 1 single 0.3 1 2
         create_atoms 2 single 7 -1 2 remap yes units box

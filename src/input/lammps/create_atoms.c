@@ -78,6 +78,7 @@ static Status create(Script *script, Request *request, Origin origin) {
     if (request->style < SINGLE)
         return place_on_lattice(md, &script->lattice, &volume, &request->fill, origin);
     request->scatter.type = request->type;
+    request->scatter.least_distance *= request->unit[0];
     if (request->style == RANDOM) return place_at_random(md, &volume, &request->scatter, origin);
     for (int axis = 0; axis < 3; axis++) request->position[axis] *= request->unit[axis];
     if (md->space.dimensions == 2 && request->position[2] != 0)

@@ -154,16 +154,14 @@ Status place_at_random(Md *md, const Volume *volume, const RandomFill *fill, Ori
 
 Status place_one(Md *md, int type, const double position[3], bool wraps) {
     double at[3];
-    int image[3];
     for (int axis = 0; axis < 3; axis++) {
         at[axis] = position[axis];
-        image[axis] = wraps ? space_wrap(&md->space, axis, &at[axis]) : 0;
+        if (wraps) space_wrap(&md->space, axis, &at[axis]);
         if (at[axis] < md->space.lo[axis] || at[axis] >= md->space.hi[axis]) return MOTE_OK;
     }
     HostAtom *atom = NULL;
     TRY(add_numbered(md, 1, &atom));
     put(atom, type, at);
-    memcpy(atom->image, image, sizeof image);
     return MOTE_OK;
 }
 
