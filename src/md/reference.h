@@ -5,13 +5,13 @@
 #include "md/md.h"
 #include "md/results.h"
 
-typedef enum { FROM_KEYWORD, FROM_COMPUTE, FROM_FIX, FROM_VARIABLE } Source;
+typedef enum { FROM_KEYWORD, FROM_COMPUTE, FROM_FIX, FROM_VARIABLE } ReferenceSource;
 
 // What the reader wants. c_ID[2] is an entry of a vector as a number, and a column of an array otherwise.
 typedef enum { AS_NUMBER, AS_VECTOR, AS_PER_ATOM } Shape;
 
 typedef struct {
-    Source source;
+    ReferenceSource source;
     Shape shape;
     char *text;   // as it heads a column
     char *name;   // the ID, the variable or the keyword

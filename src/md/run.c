@@ -66,7 +66,6 @@ static Status restart_clocks(Md *md) {
     Stopwatch *stopwatch = &md->engine->lockstep.stopwatch;
     TRY(stopwatch_read(stopwatch));
     stopwatch->row_count = 0;
-    md->rebuilds = md->dangerous_builds = 0;
     md->run_began = clock_seconds();
     return MOTE_OK;
 }
@@ -80,6 +79,7 @@ Status md_begin_run(Md *md, RunSpan span) {
     engine_forget_forces(md);
     TRY(plan(md));
     TRY(engine_run_pass(md, PASS_SETUP, tallies_of_outputs(md, true)));
+    md->rebuilds = md->dangerous_builds = 0;
     TRY(md_check_faults(md));
     for (int i = 0; i < md->compute_count; i++)
         if (md->computes[i]->style->begin_run) TRY(md->computes[i]->style->begin_run(md->computes[i]));

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from tools.conformance import lammps_pairs, lammps_scripts, lammps_setup, lammps_values, warpx
+from tools.conformance import lammps_output, lammps_pairs, lammps_scripts, lammps_setup, lammps_values, warpx
 from tools.conformance.case import Case, Measure
 from tools.programs import ProgramError
 
@@ -18,6 +18,7 @@ SUITES: list[Callable[[Path], Iterable[Case]]] = [
     lammps_scripts.cases,
     lammps_setup.cases,
     lammps_values.cases,
+    lammps_output.cases,
 ]
 
 

@@ -60,8 +60,9 @@ static Status take_option(Fix *fix, Words *words) {
     if (words_accept(words, "adof")) return words_number(words, "adof", &ave->freedom_per_atom);
     if (words_accept(words, "cdof")) return words_number(words, "cdof", &ave->freedom_per_chunk);
     if (!words_accept(words, "norm"))
-        return report_take_option(&ave->report, words, true,
-                                  "adof append ave bias cdof file format norm overwrite title1 title2 title3");
+        return report_take_option(
+            &ave->report, words, true,
+            "adof append ave bias cdof file format norm overwrite title1 title2 title3");
     TRY(words_choice(words, "norm", "all sample none", &choice));
     ave->norm = choice;
     return MOTE_OK;
@@ -74,7 +75,8 @@ static Status find_chunker(const Fix *fix, Compute **chunker) {
 
 static Status open_report(Fix *fix) {
     static const char *const headings[] = {"# Chunk Ncount", "# Chunk Coord1 Ncount",
-                                           "# Chunk Coord1 Coord2 Ncount", "# Chunk Coord1 Coord2 Coord3 Ncount"};
+                                           "# Chunk Coord1 Coord2 Ncount",
+                                           "# Chunk Coord1 Coord2 Coord3 Ncount"};
     AveChunk *ave = fix->state;
     Report *report = &ave->report;
     if (!report->titles[0])
@@ -213,12 +215,14 @@ static Status sample(Fix *fix, const FixCall *call) {
     Compute *chunker = NULL;
     TRY(find_chunker(fix, &chunker));
     TRY(compute_update(chunker));
-    if ((ave->sampling.taken > 0 || ave->average.rounds > 0) && chunks_of(chunker)->count != ave->chunks.count)
+    if ((ave->sampling.taken > 0 || ave->average.rounds > 0) &&
+        chunks_of(chunker)->count != ave->chunks.count)
         return BAD_INPUT(fix->origin, "fix %s: the number of chunks changed within an average", fix->id);
     if (ave->sampling.taken == 0) TRY(begin_round(fix, chunker));
     TRY(add_atoms(fix, chunker));
     bool ends_round = sampling_count(&ave->sampling);
-    if (ave->norm != NORM_ALL || ends_round) TRY(collect(fix, ave->norm == NORM_ALL ? ave->sampling.repeat : 1));
+    if (ave->norm != NORM_ALL || ends_round)
+        TRY(collect(fix, ave->norm == NORM_ALL ? ave->sampling.repeat : 1));
     return ends_round ? end_round(fix) : MOTE_OK;
 }
 
@@ -239,9 +243,9 @@ static void release(Fix *fix) {
     for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }
 
-const FixStyle fix_ave_chunk = {.name = "ave/chunk",
-                                .state_size = sizeof(AveChunk),
-                                .create = create,
-                                .plan = plan,
-                                .release = release,
-                                .conserves_energy = true};
+const FixStyle fix_ave_chunk_style = {.name = "ave/chunk",
+                                      .state_size = sizeof(AveChunk),
+                                      .create = create,
+                                      .plan = plan,
+                                      .release = release,
+                                      .conserves_energy = true};

@@ -8,8 +8,8 @@
 // The pairs (i, j) of each type, as bits.
 enum { BELOW = 1, DIAGONAL = 2, ABOVE = 4, FIRST_ROW = 8 };
 static const char *const type_names = "auto upper lower auto/upper auto/lower full first";
-static const int types[] = {DIAGONAL, ABOVE, BELOW, DIAGONAL | ABOVE, DIAGONAL | BELOW, BELOW | DIAGONAL | ABOVE,
-                            FIRST_ROW};
+static const int types[] = {
+    DIAGONAL, ABOVE, BELOW, DIAGONAL | ABOVE, DIAGONAL | BELOW, BELOW | DIAGONAL | ABOVE, FIRST_ROW};
 
 // The columns of the array, and of `sums`.
 enum { DELAY, PRODUCTS, FIRST_PAIR };
@@ -37,8 +37,7 @@ static Status take_option(Correlator *correlator, Words *words) {
     if (words_accept(words, "type")) return words_choice(words, "type", type_names, &correlator->type);
     if (words_accept(words, "ave")) return words_choice(words, "ave", "one running", &correlator->is_running);
     if (words_accept(words, "prefactor")) return words_number(words, "prefactor", &correlator->prefactor);
-    if (words_accept(words, "start"))
-        return words_start(words, &correlator->sampling);
+    if (words_accept(words, "start")) return words_start(words, &correlator->sampling);
     return report_take_option(&correlator->report, words, false,
                               "append ave file overwrite prefactor start title1 title2 title3 type");
 }
@@ -49,7 +48,8 @@ static Status list_pairs(Correlator *correlator) {
     for (int i = 0; i < count; i++)
         for (int j = 0; j < count; j++) {
             int place = (j < i ? BELOW : j == i ? DIAGONAL : ABOVE) | (i == 0 ? FIRST_ROW : 0);
-            if (types[correlator->type] & place) correlator->pairs[correlator->pair_count++] = (ValuePair){i, j};
+            if (types[correlator->type] & place)
+                correlator->pairs[correlator->pair_count++] = (ValuePair){i, j};
         }
     return MOTE_OK;
 }
@@ -59,7 +59,8 @@ static Status open_report(Fix *fix) {
     Report *report = &correlator->report;
     const Reference *values = correlator->values.list;
     bool has_heading = report->titles[2] != NULL;
-    if (!report->titles[0]) TRY(text_format(&report->titles[0], "# Time-correlated data for fix %s", fix->id));
+    if (!report->titles[0])
+        TRY(text_format(&report->titles[0], "# Time-correlated data for fix %s", fix->id));
     TRY(report_default_title(report, 1, "# Timestep Number-of-time-windows", NULL));
     TRY(report_default_title(report, 2, "# Index TimeDelta Ncount", NULL));
     for (int i = 0; !has_heading && i < correlator->pair_count; i++)
@@ -176,9 +177,9 @@ static void release(Fix *fix) {
     free(correlator->sums);
 }
 
-const FixStyle fix_ave_correlate = {.name = "ave/correlate",
-                                    .state_size = sizeof(Correlator),
-                                    .create = create,
-                                    .plan = plan,
-                                    .release = release,
-                                    .conserves_energy = true};
+const FixStyle fix_ave_correlate_style = {.name = "ave/correlate",
+                                          .state_size = sizeof(Correlator),
+                                          .create = create,
+                                          .plan = plan,
+                                          .release = release,
+                                          .conserves_energy = true};

@@ -45,7 +45,8 @@ static Status find_rows(const Fix *fix, bool update, int64_t *rows) {
         const Results *results = NULL;
         TRY(reference_results(&ave->values.list[i], fix->md, update, &results));
         int64_t length = reference_length(&ave->values.list[i], results);
-        if (i > 0 && length != *rows) return BAD_INPUT(fix->origin, "fix %s: the vectors differ in length", fix->id);
+        if (i > 0 && length != *rows)
+            return BAD_INPUT(fix->origin, "fix %s: the vectors differ in length", fix->id);
         *rows = length;
     }
     return MOTE_OK;
@@ -148,10 +149,13 @@ static Status sample(Fix *fix, const FixCall *call) {
     TRY(md_check_faults(fix->md));
     TRY(read_latest(fix));
     size_t size = (size_t)ave->rows * ave->values.count;
-    for (size_t i = 0; i < size; i++) ave->sums[i] = (ave->sampling.taken ? ave->sums[i] : 0) + ave->latest[i];
+    for (size_t i = 0; i < size; i++)
+        ave->sums[i] = (ave->sampling.taken ? ave->sums[i] : 0) + ave->latest[i];
     ave->has_sampled = size > 0;
     if (!sampling_count(&ave->sampling) || size == 0) return MOTE_OK;
-    double *means = results->has_array ? results->array : results->has_vector ? results->vector : &results->scalar;
+    double *means = results->has_array    ? results->array
+                    : results->has_vector ? results->vector
+                                          : &results->scalar;
     for (size_t i = 0; i < size; i++) means[i] = ave->sums[i] / ave->sampling.repeat;
     TRY(average_add(&ave->average, means, size));
     for (size_t i = 0; i < size; i++) {
@@ -174,9 +178,9 @@ static void release(Fix *fix) {
     for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
 }
 
-const FixStyle fix_ave_time = {.name = "ave/time",
-                               .state_size = sizeof(AveTime),
-                               .create = create,
-                               .plan = plan,
-                               .release = release,
-                               .conserves_energy = true};
+const FixStyle fix_ave_time_style = {.name = "ave/time",
+                                     .state_size = sizeof(AveTime),
+                                     .create = create,
+                                     .plan = plan,
+                                     .release = release,
+                                     .conserves_energy = true};

@@ -18,8 +18,8 @@ Status words_sampling(Words *words, Sampling *sampling);
 Status words_start(Words *words, Sampling *sampling);
 // Refuses rounds that overlap.
 Status sampling_check(const Sampling *sampling, const Words *words);
-// The `plan` of a fix whose state starts with its Sampling. A round starts afresh if its next step was passed,
-// as by a minimiser, or the step was set back.
+// The `plan` of a fix whose state starts with its Sampling. A round starts afresh if its next step was
+// passed, as by a minimiser, or the step was set back.
 Status sampling_plan(Fix *fix, const References *values, Status (*sample)(Fix *fix, const FixCall *call));
 // Counts the sample of the step `next`. Returns whether it ends a round.
 bool sampling_count(Sampling *sampling);

@@ -67,9 +67,9 @@ static void release(Fix *fix) {
     free(print->text);
 }
 
-const FixStyle fix_print = {.name = "print",
-                            .state_size = sizeof(Print),
-                            .create = create,
-                            .plan = plan,
-                            .release = release,
-                            .conserves_energy = true};
+const FixStyle fix_print_style = {.name = "print",
+                                  .state_size = sizeof(Print),
+                                  .create = create,
+                                  .plan = plan,
+                                  .release = release,
+                                  .conserves_energy = true};

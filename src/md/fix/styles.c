@@ -16,6 +16,10 @@ extern const FixStyle fix_wall_reflect_style;
 extern const FixStyle fix_wall_lj93_style;
 extern const FixStyle fix_spring_style;
 extern const FixStyle fix_recenter_style;
+extern const FixStyle fix_ave_time_style;
+extern const FixStyle fix_ave_chunk_style;
+extern const FixStyle fix_ave_correlate_style;
+extern const FixStyle fix_print_style;
 
 const FixStyle *const fix_styles[] = {
     &fix_nve_style,
@@ -34,5 +38,9 @@ const FixStyle *const fix_styles[] = {
     &fix_wall_lj93_style,
     &fix_spring_style,
     &fix_recenter_style,
+    &fix_ave_time_style,
+    &fix_ave_chunk_style,
+    &fix_ave_correlate_style,
+    &fix_print_style,
     NULL,
 };

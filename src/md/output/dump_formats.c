@@ -15,7 +15,7 @@ static bool is_unwrapped_cfg(const Dump *dump) {
 }
 
 static bool states_units(const Dump *dump) {
-    return dump->has_units && dump->last_step < 0;
+    return dump->has_units && (dump->last_step < 0 || strchr(dump->path, '*'));
 }
 
 static void print_titles(const Layout *layout, FILE *stream) {

@@ -142,7 +142,8 @@ const char *layout_title(const Layout *layout, int column) {
 }
 
 const Format *layout_format(const Layout *layout, int column, const Format *standard) {
-    const Column *entry = &layout->columns[column];
+    static const Column further = {.kind = COLUMN_REAL};
+    const Column *entry = column < layout->values.count ? &layout->columns[column] : &further;
     if (entry->own.text[0]) return &entry->own;
     if (entry->kind != COLUMN_TEXT && layout->of_kind[entry->kind].text[0])
         return &layout->of_kind[entry->kind];

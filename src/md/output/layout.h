@@ -43,5 +43,5 @@ Status layout_set_title(Layout *layout, Words *words);
 Status layout_set_whole_line(Layout *layout, const char *line, Origin origin);
 
 const char *layout_title(const Layout *layout, int column);
-// The user's format for the column, or else `standard[kind]`.
+// The user's format for the column, or else `standard[kind]`. A column beyond the last is a real number.
 const Format *layout_format(const Layout *layout, int column, const Format *standard);

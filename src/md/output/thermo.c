@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { MULTI_COLUMNS = 3 };
+static const char *const VOLUME_TITLE = "Volume";
 
 static Status column_value(Thermo *thermo, const Reference *reference, double *value) {
     Md *md = thermo->md;
@@ -23,11 +24,20 @@ static Status column_value(Thermo *thermo, const Reference *reference, double *v
     return require_finite(*value, reference->text, md, reference->origin);
 }
 
+// The standard styles end in the volume if the box can change.
+static int column_count(const Thermo *thermo) {
+    bool shows_volume = false;
+    for (int face = 0; face < 6; face++)
+        shows_volume |= thermo->md->space.boundary[face / 2][face % 2] >= BOUNDARY_SHRINK;
+    return thermo->style.layout.values.count + (shows_volume && !thermo->style.is_custom);
+}
+
 static Status compose_header(Thermo *thermo, FILE *stream) {
     const Layout *layout = &thermo->style.layout;
-    for (int i = 0; i < layout->values.count; i++) {
-        const char *title = layout_title(layout, i);
-        int width = layout->columns[i].kind == COLUMN_INTEGER ? 11 : 14;
+    for (int i = 0; i < column_count(thermo); i++) {
+        bool is_own = i < layout->values.count;
+        const char *title = is_own ? layout_title(layout, i) : VOLUME_TITLE;
+        int width = is_own && layout->columns[i].kind == COLUMN_INTEGER ? 11 : 14;
         int spare = (int)max_int(width - (int)strlen(title), 0);
         fprintf(stream, "%*s%s%*s", (i > 0) + spare / 2, "", title, spare - spare / 2, "");
     }
@@ -42,11 +52,14 @@ static Status compose_values(Thermo *thermo, FILE *stream) {
     if (is_multi)
         fprintf(stream, "------------ Step %14" PRId64 " ----- CPU = %12.7g (sec) -------------",
                 thermo->md->step, thermo_seconds(thermo));
-    for (int i = 0; i < layout->values.count; i++) {
-        double value = 0;
-        TRY(column_value(thermo, &layout->values.list[i], &value));
+    for (int i = 0; i < column_count(thermo); i++) {
+        bool is_own = i < layout->values.count;
+        double value = space_volume(&thermo->md->space);
+        if (is_own) TRY(column_value(thermo, &layout->values.list[i], &value));
         if (i > 0) fputc(' ', stream);
-        if (is_multi) fprintf(stream, "%s%-8s = ", i % MULTI_COLUMNS ? "" : "\n", layout_title(layout, i));
+        if (is_multi)
+            fprintf(stream, "%s%-8s = ", i % MULTI_COLUMNS ? "" : "\n",
+                    is_own ? layout_title(layout, i) : VOLUME_TITLE);
         format_print(layout_format(layout, i, is_multi ? multi : one), stream, value);
     }
     return MOTE_OK;
@@ -152,7 +165,7 @@ Status md_set_thermo_style(Md *md, Words *words) {
     enum { ONE, MULTI, CUSTOM };
     int choice = 0;
     TRY(words_choice(words, "a style", "one multi custom", &choice));
-    ThermoStyle style = {.is_multi = choice == MULTI};
+    ThermoStyle style = {.is_custom = choice == CUSTOM, .is_multi = choice == MULTI};
     Status status = choice == CUSTOM ? layout_of_words(&style.layout, md, words)
                                      : standard_layout(&style.layout, md, style.is_multi, words->origin);
     if (status != MOTE_OK) {
@@ -187,7 +200,6 @@ static Status modify_one(Md *md, Words *words) {
     bool yes = false;
     if (words_accept(words, "format")) return layout_set_format(&style->layout, words);
     if (words_accept(words, "colname")) return layout_set_title(&style->layout, words);
-    if (words_accept(words, "every")) return md_set_thermo(md, words);
     if (words_accept(words, "flush")) return words_yes_no(words, "flush", &yes); // every line is flushed
     if (words_accept(words, "temp")) return modify_temperature(md, words);
     if (words_accept(words, "press")) {
@@ -207,7 +219,7 @@ static Status modify_one(Md *md, Words *words) {
         TRY(words_choice(words, "line", "one multi", &choice));
         style->is_multi = choice == 1;
     } else {
-        return words_refuse(words, "colname every flush format line lost norm press temp");
+        return words_refuse(words, "colname flush format line lost norm press temp");
     }
     return MOTE_OK;
 }

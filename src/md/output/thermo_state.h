@@ -10,7 +10,7 @@ typedef enum { NORM_BY_UNITS, NORM_ON, NORM_OFF } Norm;
 // What thermo_style starts afresh.
 typedef struct {
     Layout layout;
-    bool is_multi, is_modified;
+    bool is_custom, is_multi, is_modified;
     Norm norm;
     char *temperature, *pressure; // the computes' IDs; NULL: thermo's own
 } ThermoStyle;
