@@ -1,10 +1,6 @@
 #include "base/random.h"
 #include "md/atom_formula.h"
 
-INLINE bool atom_is_within(const Atoms *atoms, int64_t row, Region region) {
-    return region_contains(region, atoms->position[0][row], atoms->position[1][row], atoms->position[2][row]);
-}
-
 INLINE double input_value(const AtomFormulaArgs *args, const AtomInput *input, int64_t row) {
     const Atoms *atoms = &args->atoms;
     switch (input->quantity) {
@@ -16,7 +12,7 @@ INLINE double input_value(const AtomFormulaArgs *args, const AtomInput *input, i
     case INPUT_VELOCITY: return atoms->velocity[input->which][row];
     case INPUT_FORCE: return atoms->force[input->which][row];
     case INPUT_IN_GROUP: return atom_in_group(atoms, row, input->which);
-    case INPUT_IN_REGION: return atom_is_within(atoms, row, input->region);
+    case INPUT_IN_REGION: return atom_in_region(atoms, row, input->region);
     case INPUT_COLUMN: return input->column[row];
     default: {
         RandomKey key = {input->seed, input->which, (uint64_t)atoms->id[row], args->formula.random_round};
@@ -29,7 +25,7 @@ SUM_KERNEL(atom_formula_run, AtomFormulaArgs, 1) {
     const Atoms *atoms = &args->atoms;
     const AtomSelection *selection = &args->selection;
     if (!atom_in_group(atoms, item, selection->group_bit) ||
-        !atom_is_within(atoms, item, selection->region) ||
+        !atom_in_region(atoms, item, selection->region) ||
         (selection->id != 0 && selection->id != atoms->id[item]))
         return;
     double inputs[ATOM_FORMULA_MAX_INPUTS];

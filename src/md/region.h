@@ -1,7 +1,7 @@
 // A region of space, as plain data that the host and kernels can test.
 #pragma once
 
-#include "base/portable.h"
+#include "md/atoms.h"
 
 #include <math.h>
 
@@ -59,4 +59,15 @@ INLINE bool region_contains(Region region, double x, double y, double z) {
         stack = stack << 1 | (inside != part->outside);
     }
     return stack & 1;
+}
+
+// An atom that has crossed a periodic face counts where it will be once it is moved back into the box.
+INLINE bool atom_in_region(const Atoms *atoms, int64_t row, Region region) {
+    if (region.part_count == 0) return true;
+    double at[3];
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = atoms->position[axis][row];
+        space_wrap(&atoms->space, axis, &at[axis]);
+    }
+    return region_contains(region, at[0], at[1], at[2]);
 }

@@ -27,9 +27,7 @@ typedef struct {
 KERNEL_DECLARE(thermometer_sum, int64_t, KineticArgs);
 
 INLINE bool thermometer_in_region(const Thermometer *thermometer, const Atoms *atoms, int64_t row) {
-    return thermometer->region.part_count == 0 ||
-           region_contains(thermometer->region, atoms->position[0][row], atoms->position[1][row],
-                           atoms->position[2][row]);
+    return atom_in_region(atoms, row, thermometer->region);
 }
 
 INLINE double thermometer_freedom(const Thermometer *thermometer, const double totals[KINETIC_SUMS]) {

@@ -72,6 +72,19 @@ static void setforce_reports_what_it_replaced(void **state) {
     scripted_close(script);
 }
 
+static void a_region_sees_an_atom_cross_a_periodic_face_at_once(void **state) {
+    Script *script = open_box(state, "create_atoms 1 single 1 1 0.002
+velocity all set 0 0 -1
+fix 1 all nve
+"
+                                     "region top block INF INF INF INF 9 INF
+fix 2 all setforce 4 0 0 region top
+run 1");
+    assert_exact(script, "fx[1]", 4);
+    assert_exact(script, "count(all,top)", 1);
+    scripted_close(script);
+}
+
 static void aveforce_shares_the_force_equally(void **state) {
     Script *script = open_gas(state, "fix 1 light addforce 4 4 4\nfix 2 all aveforce 0.5 NULL 0\nrun 1");
     assert_exact(script, "f_2[2]", 500);
@@ -244,6 +257,7 @@ int main(int argc, char **argv) {
         in_both_precisions(addforce_accelerates_and_does_work),
         in_both_precisions(addforce_takes_variables_regions_and_intervals),
         in_both_precisions(setforce_reports_what_it_replaced),
+        in_both_precisions(a_region_sees_an_atom_cross_a_periodic_face_at_once),
         in_both_precisions(aveforce_shares_the_force_equally),
         in_both_precisions(enforce2d_flattens),
         in_both_precisions(indenters_push_with_the_square_of_the_depth),

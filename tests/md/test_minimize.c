@@ -5,7 +5,7 @@
 static const char *const METHODS[] = {
     "min_style cg",
     "min_style cg\nmin_modify line backtrack norm max",
-    "min_style sd\nmin_modify norm inf",
+    "min_style sd\nmin_modify line backtrack norm inf",
     "min_style fire",
     "min_style fire\nmin_modify integrator verlet",
     "min_style fire\nmin_modify integrator leapfrog",
@@ -59,9 +59,10 @@ static void a_shaken_crystal_falls_back(void **state) {
 }
 
 static void random_atoms_are_pulled_apart(void **state) {
-    for (int i = 0; i < COUNT_OF(METHODS); i += 3) {
+    const char *const methods[] = {"min_style cg", "min_style fire\nmin_modify halfstepback no"};
+    for (int i = 0; i < COUNT_OF(methods); i++) {
         Script *script = open_with(state, SCRIPTED_LIQUID,
-                                   "delete_atoms group all\ncreate_atoms 1 random 108 5 NULL", METHODS[i]);
+                                   "delete_atoms group all\ncreate_atoms 1 random 108 5 NULL", methods[i]);
         scripted_run(script, "minimize 0 0 500 5000");
         assert_true(scripted_value(script, "pe / atoms") < -3);
         scripted_close(script);

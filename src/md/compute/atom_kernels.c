@@ -20,9 +20,7 @@ SUM_KERNEL(force_size_sum, ForceSizeArgs, 1) {
 }
 
 KERNEL_INLINE bool is_selected(const Selection *selection, const Atoms *atoms, int64_t row) {
-    return atom_in_group(atoms, row, selection->group_bit) &&
-           region_contains(selection->region, atoms->position[0][row], atoms->position[1][row],
-                           atoms->position[2][row]);
+    return atom_in_group(atoms, row, selection->group_bit) && atom_in_region(atoms, row, selection->region);
 }
 
 KERNEL_INLINE double speed_squared(const Atoms *atoms, int64_t row) {

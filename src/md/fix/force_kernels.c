@@ -5,11 +5,8 @@ KERNEL_INLINE void add_force(const Atoms *atoms, int64_t row, int axis, double f
 }
 
 KERNEL_INLINE bool is_chosen(const GivenForceArgs *args, int64_t row) {
-    const Atoms *atoms = &args->atoms;
-    return atom_in_group(atoms, row, args->group_bit) &&
-           (args->region.part_count == 0 ||
-            region_contains(args->region, atoms->position[0][row], atoms->position[1][row],
-                            atoms->position[2][row]));
+    return atom_in_group(&args->atoms, row, args->group_bit) &&
+           atom_in_region(&args->atoms, row, args->region);
 }
 
 SUM_KERNEL(force_set, GivenForceArgs, GIVEN_ATOMS + 1) {

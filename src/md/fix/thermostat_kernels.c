@@ -73,6 +73,7 @@ ITEM_KERNEL(chain_advance, ChainArgs) {
         chain->freedom = heat_freedom(&args->thermometer, args->totals);
         chain->twice_energy = args->totals[HEAT_TWICE_ENERGY];
     }
+    if (!args->totals || args->loops == 0) chain->target_freedom = chain->freedom;
     chain->thermal_energy = args->thermometer.boltzmann * args->target;
     chain->factor = 1;
     for (int link = 0; link < (args->loops == 0 ? args->length : 1); link++)

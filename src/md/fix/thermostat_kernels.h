@@ -41,16 +41,17 @@ typedef struct {
     double factor;
     double twice_energy, freedom; // of the atoms, as last measured and then scaled
     double thermal_energy;        // k T of the target
+    double target_freedom;        // `freedom` when the step began; atoms may enter and leave a region
     double position[MAX_CHAIN], velocity[MAX_CHAIN + 1], acceleration[MAX_CHAIN];
 } Chain;
 
 // The first thermostat is coupled to all degrees of freedom, and each further one to a single one.
 INLINE double chain_target(const Chain *chain, int link) {
-    return link == 0 ? chain->freedom * chain->thermal_energy : chain->thermal_energy;
+    return link == 0 ? chain->target_freedom * chain->thermal_energy : chain->thermal_energy;
 }
 
 INLINE double chain_mass(const Chain *chain, int link, double period) {
-    return chain_target(chain, link) * period * period;
+    return (link == 0 ? chain->freedom : 1) * chain->thermal_energy * period * period;
 }
 
 // For one item.

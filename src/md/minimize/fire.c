@@ -18,6 +18,10 @@ static Status update(Minimizer *minimizer, FireArgs args) {
     return MOTE_OK;
 }
 
+Status fire_stop_atoms(Minimizer *minimizer) {
+    return update(minimizer, (FireArgs){.stops = true});
+}
+
 static bool is_past_delay(const Fire *fire) {
     return fire->minimizer->report.iterations - fire->last_uphill > fire->settings->delay;
 }
@@ -93,12 +97,12 @@ static Status iterate(Fire *fire) {
 
 static Status descend(Fire *fire) {
     Minimizer *minimizer = fire->minimizer;
-    // Leapfrog's velocities are half a step behind.
-    const bool leaps = fire->settings->integrator == FIRE_LEAPFROG;
-    const double kick = leaps ? -0.5 * fire->given_step * minimizer->md->units->acceleration : 0;
-    if (leaps) TRY(minimizer_evaluate(minimizer));
-    TRY(update(minimizer, (FireArgs){.kick_after = kick}));
-    TRY(minimizer_measure(minimizer));
+    if (fire->settings->integrator == FIRE_LEAPFROG) { // its velocities are half a step behind
+        TRY(minimizer_evaluate(minimizer));
+        TRY(update(minimizer,
+                   (FireArgs){.kick_after = -0.5 * fire->given_step * minimizer->md->units->acceleration}));
+        TRY(minimizer_measure(minimizer));
+    }
     while (minimizer->report.stop == STOP_NOT_YET) {
         minimizer_begin_iteration(minimizer);
         TRY(iterate(fire));

@@ -42,6 +42,10 @@ Status md_minimize(Md *md, Words *words, MinimizeReport *report) {
     TRY(words_integer(words, "the most force evaluations", 0, INT64_MAX, &minimizer.most_evaluations));
     TRY(words_end(words));
     if (md->writes_no_files) minimizer.most_iterations = 0;
+    if (md->minimize.style == MINIMIZE_FIRE && md->has_box) {
+        TRY(md_require_masses(md, words->origin));
+        TRY(fire_stop_atoms(&minimizer));
+    }
     const int64_t last = md->step + minimizer.most_iterations;
     Status status = md_begin_run(md, (RunSpan){words->origin, md->step, last, md->step, last, true});
     if (status == MOTE_OK) {

@@ -32,6 +32,8 @@ void minimizer_begin_iteration(Minimizer *minimizer);
 // Sets `report.stop` if a tolerance is met or the iterations are used up, and writes the outputs.
 Status minimizer_end_iteration(Minimizer *minimizer, bool tests_energy);
 
+// FIRE starts from rest, and the first line of thermo shows that.
+Status fire_stop_atoms(Minimizer *minimizer);
 // Each iterates until `report.stop` is set.
 Status descend_along_lines(Minimizer *minimizer);
 Status descend_by_fire(Minimizer *minimizer);
