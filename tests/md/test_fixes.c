@@ -73,13 +73,9 @@ static void setforce_reports_what_it_replaced(void **state) {
 }
 
 static void a_region_sees_an_atom_cross_a_periodic_face_at_once(void **state) {
-    Script *script = open_box(state, "create_atoms 1 single 1 1 0.002
-velocity all set 0 0 -1
-fix 1 all nve
-"
-                                     "region top block INF INF INF INF 9 INF
-fix 2 all setforce 4 0 0 region top
-run 1");
+    Script *script =
+        open_box(state, "create_atoms 1 single 1 1 0.002\nvelocity all set 0 0 -1\nfix 1 all nve\n"
+                        "region top block INF INF INF INF 9 INF\nfix 2 all setforce 4 0 0 region top\nrun 1");
     assert_exact(script, "fx[1]", 4);
     assert_exact(script, "count(all,top)", 1);
     scripted_close(script);
