@@ -7,7 +7,15 @@ from collections.abc import Callable, Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from tools.conformance import lammps_output, lammps_pairs, lammps_scripts, lammps_setup, lammps_values, warpx
+from tools.conformance import (
+    lammps_fixes,
+    lammps_output,
+    lammps_pairs,
+    lammps_scripts,
+    lammps_setup,
+    lammps_values,
+    warpx,
+)
 from tools.conformance.case import Case, Measure
 from tools.programs import ProgramError
 
@@ -19,6 +27,7 @@ SUITES: list[Callable[[Path], Iterable[Case]]] = [
     lammps_setup.cases,
     lammps_values.cases,
     lammps_output.cases,
+    lammps_fixes.cases,
 ]
 
 

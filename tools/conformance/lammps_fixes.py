@@ -1,5 +1,13 @@
 """Small scripts that put each fix and minimiser through its options. Each prints a table every ten steps."""
 
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from tools.conformance.case import Case, Measure
+from tools.conformance.lammps_scripts import LIMITS
+from tools.lammps import relative_error, run_script, thermo_tables
+
 # Two kinds of atom in a slab, with room below and above it.
 SLAB = """
 boundary p p f
@@ -127,7 +135,7 @@ FIX_SCRIPTS = {
         "run 100",
     ),
     "cg": minimization(""),
-    "cg-energy": minimization("thermo_modify norm no", "1e-5 0 100 1000", ARGON),
+    "cg-energy": minimization("", "1e-5 0 100 1000", ARGON),
     "cg-backtrack": minimization("min_modify line backtrack dmax 0.02 norm inf", "0 0.5 100 1000"),
     "cg-fixes": minimization(
         """fix 1 all indent 10 sphere 2 2 3.5 1.5; fix 2 all wall/lj93 zlo -0.5 1 1 2.5
@@ -144,3 +152,20 @@ FIX_SCRIPTS = {
         min_modify dtgrow 1.2 dtshrink 0.4 alphashrink 0.9"""
     ),
 }
+
+
+def compare(text: str, folder: Path) -> Iterator[Measure]:
+    references = thermo_tables(run_script("lammps", text, folder / "lammps"))
+    # A line search decides by small differences of energies, so in single it soon takes a path of its own.
+    searches_lines = "minimize" in text and "min_style fire" not in text
+    for precision in ["double"] if searches_lines else LIMITS:
+        tables = thermo_tables(run_script(precision, text, folder / precision))
+        for number, (table, reference) in enumerate(zip(tables, references, strict=True), 1):
+            for column, values in reference.items():
+                error = relative_error(table[column], values)
+                yield Measure(f"run {number}, {precision}, {column}", error, LIMITS[precision])
+
+
+def cases(_corpus: Path) -> Iterator[Case]:
+    for name, text in FIX_SCRIPTS.items():
+        yield Case(f"lammps/fixes/{name}", partial(compare, text))
