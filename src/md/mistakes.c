@@ -55,7 +55,6 @@ bool energy_watch_is_due(const EnergyWatch *watch, const Md *md) {
 
 Status energy_watch_look(EnergyWatch *watch, Md *md) {
     double potential = 0, kinetic = 0;
-    TRY(md_check_faults(md));
     TRY(measure(md, &potential, &kinetic));
     double drift = (potential - watch->potential) + (kinetic - watch->kinetic);
     // The second term keeps rounding in a cold crystal from counting.

@@ -37,7 +37,7 @@ static Status write_outputs(Md *md, bool is_first, bool is_last) {
     for (int i = 0; i < md->output_count; i++) {
         Output *output = md->outputs[i];
         if (!is_first && !is_last && !output->is_due(output, md->step)) continue;
-        if (!is_checked) TRY(md_check_faults(md));
+        if (!is_checked) TRY(lists_check_atoms(md));
         is_checked = true;
         TRY(stopwatch_switch(stopwatch, md_queue(md), "output"));
         TRY(output->write(output, is_first, is_last));
@@ -93,7 +93,7 @@ Status md_begin_run(Md *md, RunSpan span) {
 }
 
 static Status finish(Md *md) {
-    TRY(md_check_faults(md));
+    TRY(lists_check_atoms(md));
     TRY(lists_end_run(md));
     for (int i = 0; i < md->fix_count; i++)
         if (md->fixes[i]->style->end_run) TRY(md->fixes[i]->style->end_run(md->fixes[i]));
@@ -118,7 +118,9 @@ static Status run_steps(Md *md) {
         bool is_last = ++md->step == md->run.last, is_watched = energy_watch_is_due(&watch, md);
         TRY(engine_run_pass(md, PASS_STEP, tallies_of_outputs(md, is_last || is_watched)));
         TRY(md_write_outputs(md, is_last));
-        if (is_watched) TRY(energy_watch_look(&watch, md));
+        if (!is_watched) continue;
+        TRY(lists_check_atoms(md));
+        TRY(energy_watch_look(&watch, md));
     }
     return MOTE_OK;
 }

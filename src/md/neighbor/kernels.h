@@ -31,6 +31,8 @@ typedef struct {
     FaultReporter runaway, outside;
 } WrapArgs;
 KERNEL_DECLARE(wrap_atoms, int64_t, WrapArgs);
+// Only reports.
+KERNEL_DECLARE(find_runaways, int64_t, WrapArgs);
 
 typedef struct {
     Columns to, from;

@@ -29,6 +29,8 @@ EXTERN_C_BEGIN
 // After the pair style has set `reach`, `span` and `are_wanted`.
 Status lists_begin_run(Md *md);
 Status lists_add_phases(Md *md, PhaseList *phases);
+// Looks for runaway atoms, as a rebuild does, and then for any fault.
+Status lists_check_atoms(Md *md);
 Status lists_end_run(Md *md);
 ListView lists_view(const Md *md);
 void lists_release(NeighborLists *lists);

@@ -15,23 +15,33 @@ ITEM_KERNEL(find_displacement, DisplacementArgs) {
     if (!(squared <= args->allowed_squared)) maximum_raise(args->moved, isnan(squared) ? INFINITY : squared);
 }
 
+KERNEL_INLINE bool is_too_fast(const WrapArgs *args, int64_t row) {
+    double squared = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        squared += (double)args->atoms.velocity[axis][row] * args->atoms.velocity[axis][row];
+    return !(squared <= args->runaway_speed * args->runaway_speed);
+}
+
+ITEM_KERNEL(find_runaways, WrapArgs) {
+    if (is_too_fast(args, item)) fault_report(args->runaway, args->atoms.id[item]);
+}
+
 ITEM_KERNEL(wrap_atoms, WrapArgs) {
     const Atoms *atoms = &args->atoms;
     const Space *space = &atoms->space;
-    double position[3], speed_squared = 0;
+    double position[3];
     int crossed[3] = {0, 0, 0};
-    bool is_runaway = false, is_outside = false;
+    bool is_runaway = is_too_fast(args, item), is_outside = false;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         position[axis] = atoms->position[axis][item];
-        speed_squared += (double)atoms->velocity[axis][item] * atoms->velocity[axis][item];
         crossed[axis] = space_wrap(space, axis, &position[axis]);
         is_runaway |=
             !isfinite(atoms->position[axis][item]) || fabs((double)crossed[axis]) >= 1 << (IMAGE_BITS - 1);
         is_outside |= space->boundary[axis][0] == BOUNDARY_FIXED && position[axis] < space->lo[axis];
         is_outside |= space->boundary[axis][1] == BOUNDARY_FIXED && position[axis] >= space->hi[axis];
     }
-    is_runaway |= !(speed_squared <= args->runaway_speed * args->runaway_speed);
     if (is_runaway || is_outside) {
         if (args->losses_are_faults)
             fault_report(is_runaway ? args->runaway : args->outside, atoms->id[item]);

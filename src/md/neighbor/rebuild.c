@@ -62,24 +62,32 @@ static bool rebuild_is_due(void *state, int64_t steps_before) {
     return ((const Md *)state)->engine->lists.rebuild_is_due;
 }
 
-static Status wrap(void *state, const PhaseCall *call) {
-    Md *md = state;
-    if (!call_has_all_rows(md, call)) return MOTE_OK;
-    WrapArgs args = {.atoms = engine_atoms(md),
-                     .report = md->engine->lists.report.data,
-                     .runaway_speed = 0x1p500,
-                     .losses_are_faults = md->lost_atoms == LOST_IS_ERROR};
+static Status wrap_arguments(Md *md, WrapArgs *args) {
+    *args = (WrapArgs){.atoms = engine_atoms(md),
+                       .report = md->engine->lists.report.data,
+                       .runaway_speed = 0x1p500,
+                       .losses_are_faults = md->lost_atoms == LOST_IS_ERROR};
     // An atom that crosses the whole reach in one step passes its neighbours unseen.
-    if (md->pair && md->engine->pass == PASS_STEP && args.losses_are_faults)
-        args.runaway_speed = md->engine->lists.reach / fabs(md->timestep);
-    TRY(md_fault_reporter(
-        md, origin_none(),
-        "has run away (it crosses the cutoff in one step: atoms overlapped, or the time step is "
-        "too long)",
-        &args.runaway));
-    TRY(md_fault_reporter(md, origin_none(), "is lost: it has left the box through a fixed boundary",
-                          &args.outside));
-    return wrap_atoms(call->queue, md->atom_count, &args);
+    if (md->pair && md->step > md->run.first && !md->run.minimizing && args->losses_are_faults)
+        args->runaway_speed = md->engine->lists.reach / fabs(md->timestep);
+    TRY(md_fault_reporter(md, origin_none(), "has run away (atoms overlapped, or the time step is too long)",
+                          &args->runaway));
+    return md_fault_reporter(md, origin_none(), "is lost: it has left the box through a fixed boundary",
+                             &args->outside);
+}
+
+static Status wrap(void *state, const PhaseCall *call) {
+    WrapArgs args;
+    if (!call_has_all_rows(state, call)) return MOTE_OK;
+    TRY(wrap_arguments(state, &args));
+    return wrap_atoms(call->queue, args.atoms.count, &args);
+}
+
+Status lists_check_atoms(Md *md) {
+    WrapArgs args;
+    TRY(wrap_arguments(md, &args));
+    TRY(find_runaways(md_queue(md), args.atoms.count, &args));
+    return md_check_faults(md);
 }
 
 static void warn_of_missed_pairs(Md *md, const RebuildReport *report) {

@@ -17,7 +17,7 @@ KERNEL_INLINE void sum_atom(const PairArgs *args, PairVariant variant, const uin
         if (left > LIST_GROUP) next = __ldcs((const uint4 *)entries);
         UNROLL
         for (int i = 0; i < LIST_GROUP; i++) {
-            const unsigned slot = i % 2 ? words[i / 2] >> 16 : words[i / 2] & 0xffff;
+            const unsigned slot = __byte_perm(words[i / 2], 0, i % 2 ? 0x4432 : 0x4410);
             const Site other = tile_sites[slot];
             const fixed other_type = variant_stages_types(variant) ? types[slot] : bits_of(other.at[3]);
             narrow_sums_add(&narrow, &args->potential, variant, &center, splat_record(other.at), other_type);
