@@ -13,19 +13,14 @@ static void keep_message(MoteMessageKind kind, const char *text, void *context) 
 }
 
 int script_test_start(void **state) {
-    Script *script = NULL;
     messages[0] = '\0';
     message_set_handler(keep_message, NULL);
-    assert_ok(script_create(test_device(MOTE_DOUBLE), &script));
-    *state = script;
+    *state = scripted_open(MOTE_DOUBLE, 0, "");
     return 0;
 }
 
 int script_test_finish(void **state) {
-    Script *script = *state;
-    Device *device = script->device;
-    script_destroy(script);
-    device_close(device);
+    scripted_close(*state);
     return 0;
 }
 
@@ -34,10 +29,4 @@ const char *script_test_messages(void) {
     memcpy(taken, messages, sizeof taken);
     messages[0] = '\0';
     return taken;
-}
-
-double script_test_value(Script *script, const char *formula) {
-    double value = 0;
-    assert_ok(script_evaluate(script, formula, origin_none(), &value));
-    return value;
 }

@@ -1,8 +1,7 @@
 // Scripts for the C tests, whose messages are kept for a look.
 #pragma once
 
-#include "input/lammps/script.h"
-#include "support/harness.h"
+#include "md/scripted.h"
 
 // A 3x3x3 simple cubic lattice of spacing 1 in a periodic box, with the two types' masses 1 and 4.
 #define CUBE \
@@ -15,8 +14,6 @@ int script_test_finish(void **state);
 
 // The messages since the last call, one a line.
 const char *script_test_messages(void);
-double script_test_value(Script *script, const char *formula);
 
-#define assert_formula(script, formula, expected) \
-    assert_close(script_test_value(script, formula), expected, 1e-12)
+#define assert_value(script, formula, expected) assert_close(scripted_value(script, formula), expected, 1e-12)
 #define assert_refused(script, text, part) assert_error(script_run_text(script, text), MOTE_BAD_INPUT, part)

@@ -74,21 +74,20 @@ static void conditions(void **state) {
 }
 
 static void operators_bind_as_in_lammps(void **state) {
-    assert_formula(*state, "-2^2 + 2^3^2 + 2*-3", 62);
-    assert_formula(*state, "1 + 7%4*2 - 8/2/2", 5);
-    assert_formula(*state, "(1 < 2 == 1) + (1 |^ 1) + (0 && 0 || 1) + !0+1", 4);
-    assert_formula(*state, "round(-2.5) + round(0.49999999999999994) + round(2.5) + log(100) + ln(exp(1))",
-                   4);
-    assert_formula(*state, "ternary(PI > 3, 1e1, .5) + 1/(1+exp(1000)) + yes", 11);
+    assert_value(*state, "-2^2 + 2^3^2 + 2*-3", 62);
+    assert_value(*state, "1 + 7%4*2 - 8/2/2", 5);
+    assert_value(*state, "(1 < 2 == 1) + (1 |^ 1) + (0 && 0 || 1) + !0+1", 4);
+    assert_value(*state, "round(-2.5) + round(0.49999999999999994) + round(2.5) + log(100) + ln(exp(1))", 4);
+    assert_value(*state, "ternary(PI > 3, 1e1, .5) + 1/(1+exp(1000)) + yes", 11);
 }
 
 static void steps_and_random_numbers(void **state) {
     assert_ok(script_run_text(*state, "timestep 0.5\nreset_timestep 1000"));
-    assert_formula(*state, "stagger(1000,100)", 1100);
-    assert_formula(*state, "logfreq(100,4,10)", 2000);
-    assert_formula(*state, "logfreq2(100,18,10)", 1500);
-    assert_formula(*state, "stride(900,2000,70)", 1040);
-    assert_formula(*state, "vdisplace(1,2) + swiggle(0,3,2000)", 1004);
+    assert_value(*state, "stagger(1000,100)", 1100);
+    assert_value(*state, "logfreq(100,4,10)", 2000);
+    assert_value(*state, "logfreq2(100,18,10)", 1500);
+    assert_value(*state, "stride(900,2000,70)", 1040);
+    assert_value(*state, "vdisplace(1,2) + swiggle(0,3,2000)", 1004);
     // Marsaglia's test of RANMAR, in James (1990): the seeds 1802 and 9373, and then 20,000 draws.
     Ranmar generator = ranmar_start(1802 * 30082 + 9373 + 1);
     for (int i = 1; i < 20000; i++) ranmar_uniform(&generator);
@@ -129,16 +128,16 @@ static void bad_formulas_are_named(void **state) {
 static void group_functions(void **state) {
     assert_ok(script_run_text(*state, CUBE "group pair id 1 3\nset atom 3 type 2 vy 2 image 0 0 1\n"
                                            "region left block INF 1 INF INF INF INF"));
-    assert_formula(*state, "count(all,left) + mass(pair)", 23);
-    assert_formula(*state, "xcm(pair,x)", 1.6);
-    assert_formula(*state, "xcm(pair, z)", 2.4);
-    assert_formula(*state, "vcm(pair,y) + ke(pair)", 9.6);
-    assert_formula(*state, "bound(pair,xmax) + 10*bound(all,ymax,left) + 100*bound(all,zmin)", 22);
-    assert_formula(*state, "gyration(pair)^2", 13 * 0.8 / 5);
-    assert_formula(*state, "angmom(pair,z)", 0.4 * 8);
-    assert_formula(*state, "inertia(pair,xz)", -0.8 * 2 * 3);
-    assert_formula(*state, "omega(pair,z)", 0.4 * 8 / (13 * 0.8)); // two atoms lie on a line
-    assert_formula(*state, "x[3] + mass[3] + type[1]", 7);
+    assert_value(*state, "count(all,left) + mass(pair)", 23);
+    assert_value(*state, "xcm(pair,x)", 1.6);
+    assert_value(*state, "xcm(pair, z)", 2.4);
+    assert_value(*state, "vcm(pair,y) + ke(pair)", 9.6);
+    assert_value(*state, "bound(pair,xmax) + 10*bound(all,ymax,left) + 100*bound(all,zmin)", 22);
+    assert_value(*state, "gyration(pair)^2", 13 * 0.8 / 5);
+    assert_value(*state, "angmom(pair,z)", 0.4 * 8);
+    assert_value(*state, "inertia(pair,xz)", -0.8 * 2 * 3);
+    assert_value(*state, "omega(pair,z)", 0.4 * 8 / (13 * 0.8)); // two atoms lie on a line
+    assert_value(*state, "x[3] + mass[3] + type[1]", 7);
     assert_refused(*state, "print $(x[28])", "there is no atom 28");
     assert_refused(*state, "print $(x)", "a value for each atom");
 }
@@ -150,10 +149,10 @@ static void atom_variables_run_on_the_device(void **state) {
                                            "velocity all set v_outer 0 0\n"
                                            "variable p atom random(2,4,1)\nvariable q atom random(2,4,1)\n"
                                            "velocity all set NULL v_p v_q"));
-    assert_formula(*state, "vx[21]", 16);
-    assert_formula(*state, "vx[22] + v_outer[20]", -9 + 13);
-    assert_close(script_test_value(*state, "vcm(all,y)"), 3, 0.4);
-    assert_formula(*state, "vy[1] != vz[1] && vy[1] != vy[2]", 1);
+    assert_value(*state, "vx[21]", 16);
+    assert_value(*state, "vx[22] + v_outer[20]", -9 + 13);
+    assert_close(scripted_value(*state, "vcm(all,y)"), 3, 0.4);
+    assert_value(*state, "vy[1] != vz[1] && vy[1] != vy[2]", 1);
     assert_error(script_run_text(*state, "variable r atom 1/(id-5)\nvelocity all set v_r 0 0"), MOTE_FAILED,
                  "script:1: atom 5 gets a value that is not a finite number");
 }
@@ -164,14 +163,14 @@ static void runs_in_parts_and_ramps(void **state) {
     const char *messages = script_test_messages();
     assert_non_null(strstr(messages, "\nat 7\n"));
     assert_non_null(strstr(messages, "\nat 10\n"));
-    assert_formula(*state, "x[1] + time", 0.2);
+    assert_value(*state, "x[1] + time", 0.2);
     assert_ok(script_run_text(
         *state, "variable r equal ramp(0,100)\nthermo_style custom v_r\nrun 5 start 5 stop 25"));
     messages = script_test_messages();
     assert_non_null(strstr(messages, " 25 "));
     assert_non_null(strstr(messages, " 50 "));
     assert_ok(script_run_text(*state, "reset_timestep 2"));
-    assert_formula(*state, "step + time", 2);
+    assert_value(*state, "step + time", 2);
     assert_refused(*state, "run 1 upto", "past upto");
     assert_refused(*state, "run 5 stop 3", "stop is before");
 }
@@ -185,7 +184,7 @@ static void commands_are_refused_by_name(void **state) {
     assert_refused(*state, CUBE "units metal", "once there is a box");
     assert_ok(script_run_text(*state, "variable kept equal 2\nclear\nunits metal\npackage omp 4\nnewton off\n"
                                       "suffix kk\natom_style atomic/kk\npair_style lj/cut/omp 2.5\n" CUBE));
-    assert_formula(*state, "v_kept * dt", 0.002);
+    assert_value(*state, "v_kept * dt", 0.002);
 }
 
 int main(int argc, char **argv) {

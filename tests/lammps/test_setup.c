@@ -48,8 +48,8 @@ static void lattices_have_their_density_and_spacing(void **state) {
                  "0.5\ncreate_box 1 b\ncreate_atoms 1 box",
                  lattices[i].dimension, lattices[i].style);
         assert_ok(script_run_text(*state, text));
-        assert_formula(*state, "atoms", 6 * lattices[i].per_cell);
-        assert_formula(*state, "atoms/vol", 1);
+        assert_value(*state, "atoms", 6 * lattices[i].per_cell);
+        assert_value(*state, "atoms/vol", 1);
         assert_close(least_distance(*state), lattices[i].distance, 1e-12);
     }
 }
@@ -57,8 +57,8 @@ static void lattices_have_their_density_and_spacing(void **state) {
 static void a_turned_lattice_fills_its_period(void **state) {
     assert_ok(script_run_text(*state, "units metal\nlattice fcc 2 orient x 1 1 0 orient y -1 1 0\n"
                                       "region b block 0 2 0 2 0 2\ncreate_box 1 b\ncreate_atoms 1 box"));
-    assert_formula(*state, "xlat^2 + zlat", 10);
-    assert_formula(*state, "atoms", 64);
+    assert_value(*state, "xlat^2 + zlat", 10);
+    assert_value(*state, "atoms", 64);
     assert_close(least_distance(*state), sqrt(2), 1e-12);
     assert_refused(*state, "lattice fcc 2 orient x 1 1 0", "not at right angles");
     assert_refused(*state, "lattice fcc 2 orient x -1 0 0", "not right-handed");
@@ -68,12 +68,12 @@ static void a_turned_lattice_fills_its_period(void **state) {
 
 static void faces_decide_which_sites_are_taken(void **state) {
     assert_ok(script_run_text(*state, "boundary s f p\n" CUBE));
-    assert_formula(*state, "atoms", 4 * 3 * 3);
-    assert_formula(*state, "x[2] + 10*y[5] + 100*z[13]", 111); // x runs fastest
+    assert_value(*state, "atoms", 4 * 3 * 3);
+    assert_value(*state, "x[2] + 10*y[5] + 100*z[13]", 111); // x runs fastest
     assert_ok(
         script_run_text(*state, "create_atoms 2 single 1 1 7.5\ncreate_atoms 2 single 1 1 7.5 remap yes"));
     assert_non_null(strstr(script_test_messages(), "warning: script:1: create_atoms made no atom"));
-    assert_formula(*state, "z[37] + zu[37]", 3);
+    assert_value(*state, "z[37] + zu[37]", 3);
 }
 
 static void regions_and_groups(void **state) {
@@ -84,10 +84,10 @@ static void regions_and_groups(void **state) {
                               "group a id 1:9:2 20\ngroup b id <> 5 20\ngroup c intersect a b\n"
                               "group d subtract b a\ngroup e union c d\ngroup e id != 27\n"
                               "variable far atom x>1\ngroup f variable far\ngroup a clear\ngroup b delete"));
-    assert_formula(*state, "count(all,ball) + 10*count(all,rod) + 100*count(all,half)", 1827);
-    assert_formula(*state, "count(all,tip) + xcm(all,z,tip)", 3);
-    assert_formula(*state, "count(a) + count(c) + 100*count(d)", 1204);
-    assert_formula(*state, "count(e) + 100*count(f) + is_defined(group,b)", 926);
+    assert_value(*state, "count(all,ball) + 10*count(all,rod) + 100*count(all,half)", 1827);
+    assert_value(*state, "count(all,tip) + xcm(all,z,tip)", 3);
+    assert_value(*state, "count(a) + count(c) + 100*count(d)", 1204);
+    assert_value(*state, "count(e) + 100*count(f) + is_defined(group,b)", 926);
     assert_refused(*state, "region ball sphere 0 0 0 1", "exists already");
     assert_refused(*state, "region r sphere 0 0 0 v_far", "follows a variable");
     assert_refused(*state, "region r block 0 1 0 1 0 1 move v_a NULL NULL",
@@ -113,38 +113,38 @@ static void overlaps_are_avoided_or_deleted(void **state) {
 
 static void deleting_fills_holes_from_the_end(void **state) {
     assert_ok(script_run_text(*state, CUBE "group g id 2 27\ndelete_atoms group g"));
-    assert_formula(*state, "x[2] + 10*y[2] + 100*z[2]", 221);
+    assert_value(*state, "x[2] + 10*y[2] + 100*z[2]", 221);
     assert_ok(script_run_text(*state, "delete_atoms random fraction 0.4 yes all NULL 5 compress no"));
-    assert_formula(*state, "atoms", 15);
+    assert_value(*state, "atoms", 15);
     assert_refused(*state, "velocity all create 1 1", "IDs without gaps");
     assert_refused(*state, "delete_atoms random count 16 yes all NULL 5", "only 15 atoms");
     assert_ok(script_run_text(
         *state, "set group all type/ratio 2 0.4 3\ngroup two type 2\ncreate_atoms 1 box subset 5 9"));
-    assert_formula(*state, "100*count(two) + atoms", 620);
+    assert_value(*state, "100*count(two) + atoms", 620);
 }
 
 static void velocities_have_the_temperature_and_no_momentum(void **state) {
     assert_ok(script_run_text(
         *state, CUBE "set atom 1*9 type 2\nvelocity all create 2.5 1 rot yes dist gaussian loop geom"));
-    assert_formula(*state, "2*ke(all)/(3*27-3)", 2.5);
-    assert_formula(*state, "abs(vcm(all,x)) + abs(angmom(all,y)) + abs(angmom(all,z))", 0);
+    assert_value(*state, "2*ke(all)/(3*27-3)", 2.5);
+    assert_value(*state, "abs(vcm(all,x)) + abs(angmom(all,y)) + abs(angmom(all,z))", 0);
     assert_ok(script_run_text(*state,
                               "group low id <= 9\nvelocity low scale 1\nvelocity all ramp vx 1 3 z 0.5 1.5"));
-    assert_formula(*state, "vx[1] + 10*vx[10] + 100*vx[27]", 321);
+    assert_value(*state, "vx[1] + 10*vx[10] + 100*vx[27]", 321);
     // The first draws of the minimal standard generator from the seed 1, less a half.
     assert_ok(script_run_text(*state, "velocity all create 1 1 mom no"));
-    assert_formula(*state, "vy[1]/vx[1]", (282475249.0 / 2147483647 - 0.5) / (16807.0 / 2147483647 - 0.5));
+    assert_value(*state, "vy[1]/vx[1]", (282475249.0 / 2147483647 - 0.5) / (16807.0 / 2147483647 - 0.5));
     assert_refused(*state, "velocity all set 0 0 0\nvelocity all scale 1", "cannot be scaled");
     assert_refused(*state, "velocity all create 1 0", "the seed must be");
 }
 
 static void the_box_and_the_atoms_move(void **state) {
     assert_ok(script_run_text(*state, CUBE "displace_atoms all move 3.5 0 0\nreplicate 2 1 1"));
-    assert_formula(*state, "x[1] + 10*x[28] + xu[28]", 15);
+    assert_value(*state, "x[1] + 10*x[28] + xu[28]", 15);
     assert_ok(script_run_text(*state, "change_box all x scale 4 y volume z volume remap"));
-    assert_formula(*state, "vol + 100*ly + x[28]", 54 + 150 - 7);
+    assert_value(*state, "vol + 100*ly + x[28]", 54 + 150 - 7);
     assert_ok(script_run_text(*state, "displace_atoms all rotate 0 1.5 1.5 1 0 0 90"));
-    assert_formula(*state, "yu[1] + 10*zu[1]", 2.25 + 7.5);
+    assert_value(*state, "yu[1] + 10*zu[1]", 2.25 + 7.5);
     assert_refused(*state, "change_box all boundary f p p x final 0 1", "would be lost");
     assert_refused(*state, "change_box all xy final 1", "'xy' is not supported");
     assert_refused(*state, "change_box all x volume", "volume must follow");
@@ -158,7 +158,7 @@ static void two_dimensions_stay_flat(void **state) {
         *state,
         "region b block 0 3 0 3 -1 1\ncreate_box 1 b\ncreate_atoms 1 box\nmass 1 1\n"
         "create_atoms 1 random 3 1 NULL\ndisplace_atoms all random 1 1 1 4\nvelocity all create 2 3"));
-    assert_formula(*state, "bound(all,zmax) - bound(all,zmin) + ke(all)", 22);
+    assert_value(*state, "bound(all,zmax) - bound(all,zmin) + ke(all)", 22);
     assert_refused(*state, "velocity all set 0 0 1", "two dimensions");
     assert_refused(*state, "set group all z 1", "two dimensions");
     assert_refused(*state, "replicate 1 1 2", "two dimensions");
