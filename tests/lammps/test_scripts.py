@@ -109,7 +109,8 @@ def test_what_is_not_supported_is_reported_before_any_run(script, tmp_path):
     [
         'if "1 > 2" then "bond_coeff 1" else "print fine"',
         "jump SELF end\nbond_coeff 1\nlabel end\nprint fine",
-        "variable s string harmonic\nif 1 then 'variable s string none'\nbond_style $s\nif 0 then bond_coeff\nprint fine",
+        "variable s string harmonic\nif 1 then 'variable s string none'\nbond_style $s\n"
+        "if 0 then bond_coeff\nprint fine",
     ],
 )
 def test_a_line_that_may_be_passed_by_only_warns(script, text):
@@ -123,7 +124,7 @@ def test_check_runs_no_step_and_writes_no_file(script, tmp_path):
     outputs = (
         "log a\nprint x file b\ndump 1 all atom 1 c\nfix 2 all print 1 x file d\nwrite_dump all atom e\n"
     )
-    text = MELT + outputs + "run 1000000000\nwrite_data f\nminimize 0 0 100 100\nprint $(1/0)\n"
+    text = MELT + outputs + "run 1000000000\nwrite_data f\nminimize 0 0 100 100\nprint '$(1/0)'\n"
     output = script(text + "timestep $(temp/0)", verb="check").stdout
     for part in (
         "1000000000 steps with 108 atoms",

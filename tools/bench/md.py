@@ -16,7 +16,16 @@ KOKKOS = {("liquid", 20): 0.25, ("liquid", 80): 1.05, ("copper", 80): 0.35, ("fl
 def run_script(
     start: Sequence[str | Path], name: str, cells: int, steps: int, folder: Path
 ) -> tuple[float, str]:
-    script = ["-in", ROOT / "bench" / f"{name}.lmp", "-var", "n", str(cells), "-var", "steps", str(steps)]
+    script: list[str | Path] = [
+        "-in",
+        ROOT / "bench" / f"{name}.lmp",
+        "-var",
+        "n",
+        str(cells),
+        "-var",
+        "steps",
+        str(steps),
+    ]
     threads = os.environ.get("OMP_NUM_THREADS", str(len(os.sched_getaffinity(0))))
     output = run(
         [*start, *script], folder, {"LAMMPS_POTENTIALS": str(POTENTIALS), "OMP_NUM_THREADS": threads}

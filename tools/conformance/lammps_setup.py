@@ -126,13 +126,16 @@ SCRIPTS = {
         read_data first.data add append offset 3 0 0 0 0 shift 0 0 5 group new
         velocity new scale 3""",
 }
-FORMULAS = """-2^2 2^3^2 2*-3 -7%3 1|^1 !0+1 1<2==1 round(-2.5) round(2.5) sign(0) log(50) ln(50) atan2(1,-2)
+FORMULAS = """
+    -2^2 2^3^2 2*-3 -7%3 1|^1 !0+1 1<2==1 round(-2.5) round(2.5) sign(0) log(50) ln(50) atan2(1,-2)
     ternary(0,1,2) v_third*3 random(0,5,42) normal(1,2,7) random(0,5,1) stagger(100,10) logfreq(10,4,10)
-    logfreq2(10,18,10) stride(100,2000,70) vdisplace(1,2) swiggle(1,2,3) cwiggle(1,2,3) count(two) mass(two,ball)
-    xcm(two,y) vcm(two,z) fcm(two,x,ball) bound(two,xmin) bound(two,zmax,ball) gyration(two) ke(two) angmom(two,x)
-    torque(two,z) inertia(two,yz) inertia(two,xx) omega(two,y) x[7] vz[20] mass[3] v_height[11] C_pe[5] temp pe
-    press vol c_thermo_press[2] sum(c_thermo_temp) min(c_thermo_press) max(c_thermo_press) ave(c_thermo_temp)
-    trap(c_thermo_press) slope(c_thermo_press) is_defined(variable,third) time xlat"""
+    logfreq2(10,18,10) stride(100,2000,70) vdisplace(1,2) swiggle(1,2,3) cwiggle(1,2,3) count(two)
+    mass(two,ball) xcm(two,y) vcm(two,z) fcm(two,x,ball) bound(two,xmin) bound(two,zmax,ball) gyration(two)
+    ke(two) angmom(two,x) torque(two,z) inertia(two,yz) inertia(two,xx) omega(two,y) x[7] vz[20] mass[3]
+    v_height[11] C_pe[5] temp pe press vol c_thermo_press[2] sum(c_thermo_temp) min(c_thermo_press)
+    max(c_thermo_press) ave(c_thermo_temp) trap(c_thermo_press) slope(c_thermo_press)
+    is_defined(variable,third) time xlat
+"""
 
 
 def compare_atoms(script: str, folder: Path) -> Iterator[Measure]:
