@@ -29,6 +29,7 @@ static void thermostats(void **state) {
         {"fix 1 all langevin -1 1 1 1", "Tstart must be 0 or more"},
         {"fix 1 all langevin 1 1 1 1 gjf vhalf", "'gjf'"},
         {"fix 1 all langevin 1 1 1 1 scale 2 1", "type must be from 1 to 1"},
+        {"fix 1 all langevin 1 1 1 1\ntimestep 0\nrun 0", "time step above 0"},
         {"fix 1 all temp/rescale 0 1 1 0 1", "interval"},
         {"fix 1 all temp/rescale 1 1 1 0 2", "fraction must be from 0 to 1"},
         {"fix 1 all temp/rescale 1 v_minus 1 0 1\nrun 1", "v_minus is negative"},

@@ -114,6 +114,9 @@ static Status upload_friction(Fix *fix) {
 
 static Status plan(Fix *fix) {
     Langevin *langevin = fix->state;
+    if (fix->md->timestep == 0 && !fix->md->run.minimizing)
+        return BAD_INPUT(fix->origin, "fix langevin needs a time step above 0");
+    thermostat_check_period(fix, langevin->period);
     langevin->rewinds += fix->md->step < langevin->last_step;
     TRY(thermostat_find_thermometer(fix));
     TRY(upload_friction(fix));

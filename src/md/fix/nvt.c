@@ -74,7 +74,9 @@ static Status scale(Fix *fix, const FixCall *call) {
 }
 
 static Status plan(Fix *fix) {
-    Thermostat *thermostat = fix->state;
+    Nvt *nvt = fix->state;
+    Thermostat *thermostat = &nvt->thermostat;
+    thermostat_check_period(fix, nvt->period);
     TRY(thermostat_find_thermometer(fix));
     const FixStage stages[] = {
         {.point = AT_INITIAL_INTEGRATE, .then = advance_first_half},

@@ -52,6 +52,14 @@ Status thermostat_find_thermometer(Fix *fix) {
     return find_thermometer(fix->md, thermostat->compute_id, fix->origin, &thermostat->thermometer);
 }
 
+void thermostat_check_period(const Fix *fix, double period) {
+    const Md *md = fix->md;
+    if (period > 2 * md->timestep || md->run.minimizing) return;
+    message_warn(fix->origin,
+                 "fix %s: the damping time %g is too short for the time step %g (about 100 steps are usual)",
+                 fix->style->name, period, md->timestep);
+}
+
 Status thermostat_target(const Fix *fix, double *target) {
     const Thermostat *thermostat = fix->state;
     TRY(parameter_number(fix->md, &thermostat->start, target));

@@ -20,6 +20,8 @@ Status thermostat_create(Fix *fix, Words *words, size_t memory_size);
 Status thermostat_add_compute(Fix *fix);
 // For `plan`.
 Status thermostat_find_thermometer(Fix *fix);
+// For `plan`: warns if the steps are too long to follow the damping.
+void thermostat_check_period(const Fix *fix, double period);
 // The target in this step.
 Status thermostat_target(const Fix *fix, double *target);
 

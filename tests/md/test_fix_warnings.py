@@ -1,0 +1,33 @@
+import pytest
+
+SYSTEM = """lattice fcc 0.8
+region box block 0 3 0 3 0 3
+create_box 1 box
+create_atoms 1 box
+mass 1 1
+pair_style lj/cut 2.5
+pair_coeff * * 1 1
+"""
+INDENTER = "fix 1 all indent 1 sphere 0 0 0 1\n"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "remedy", "warning"),
+    [
+        ("fix 1 all nvt temp 1 1 0.01\nrun 0", "fix 1 all nvt temp 1 1 0.5\nrun 0", "too short"),
+        ("fix 1 all langevin 1 1 0.001 1\nrun 0", "fix 1 all langevin 1 1 0.5 1\nrun 0", "too short"),
+        (
+            "fix 1 all recenter 0 0 0\nfix 2 all nve\nrun 0",
+            "fix 2 all nve\nfix 1 all recenter 0 0 0\nrun 0",
+            "define it later",
+        ),
+        (
+            INDENTER + "minimize 0 0 1 1",
+            INDENTER + "fix_modify 1 energy yes\nminimize 0 0 1 1",
+            "not its energy",
+        ),
+    ],
+)
+def test_a_likely_mistake_is_named(mote, mistake, remedy, warning):
+    assert warning in mote(input=SYSTEM + mistake).stderr
+    assert warning not in mote(input=SYSTEM + remedy).stderr
