@@ -61,13 +61,19 @@ INLINE bool region_contains(Region region, double x, double y, double z) {
     return stack & 1;
 }
 
-// An atom that has crossed a periodic face counts where it will be once it is moved back into the box.
-INLINE bool atom_in_region(const Atoms *atoms, int64_t row, Region region) {
+// A place beyond a periodic face counts where it will be once it is moved back into the box.
+INLINE bool region_holds_place(Region region, const Space *space, const double place[3]) {
     if (region.part_count == 0) return true;
     double at[3];
     for (int axis = 0; axis < 3; axis++) {
-        at[axis] = atoms->position[axis][row];
-        space_wrap(&atoms->space, axis, &at[axis]);
+        at[axis] = place[axis];
+        space_wrap(space, axis, &at[axis]);
     }
     return region_contains(region, at[0], at[1], at[2]);
+}
+
+INLINE bool atom_in_region(const Atoms *atoms, int64_t row, Region region) {
+    if (region.part_count == 0) return true;
+    const double place[3] = {atoms->position[0][row], atoms->position[1][row], atoms->position[2][row]};
+    return region_holds_place(region, &atoms->space, place);
 }

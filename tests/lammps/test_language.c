@@ -182,6 +182,7 @@ static void commands_are_refused_by_name(void **state) {
     assert_refused(*state, "run 10", "needs a box");
     assert_refused(*state, "timestep 1 2", "one too many");
     assert_refused(*state, CUBE "units metal", "once there is a box");
+    assert_refused(*state, "pair_style lj/cut 2\npair_coeff * * 1 1\nprint $(pe)", "script:3: ");
     assert_ok(script_run_text(*state, "variable kept equal 2\nclear\nunits metal\npackage omp 4\nnewton off\n"
                                       "suffix kk\natom_style atomic/kk\npair_style lj/cut/omp 2.5\n" CUBE));
     assert_value(*state, "v_kept * dt", 0.002);

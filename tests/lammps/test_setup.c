@@ -98,6 +98,14 @@ static void regions_and_groups(void **state) {
     assert_refused(*state, "fix move c nve\ngroup c delete", "fix move uses it");
 }
 
+static void regions_see_an_atom_beyond_a_periodic_face_on_the_other_side(void **state) {
+    assert_ok(script_run_text(*state, CUBE "set atom 1 x -0.1\nregion edge block 2.5 3 INF INF INF INF\n"
+                                           "group g region edge\nset region edge type 2"));
+    assert_value(*state, "count(g) + count(all,edge) + type[1]", 4);
+    assert_ok(script_run_text(*state, "delete_atoms region edge"));
+    assert_value(*state, "atoms", 26);
+}
+
 static void overlaps_are_avoided_or_deleted(void **state) {
     const char *box = "clear\nboundary p f p\nregion b block 0 6 0 2 0 1.5\ncreate_box 1 b\n";
     assert_ok(script_run_text(*state, box));
@@ -170,6 +178,7 @@ int main(int argc, char **argv) {
         script_test(a_turned_lattice_fills_its_period),
         script_test(faces_decide_which_sites_are_taken),
         script_test(regions_and_groups),
+        script_test(regions_see_an_atom_beyond_a_periodic_face_on_the_other_side),
         script_test(overlaps_are_avoided_or_deleted),
         script_test(deleting_fills_holes_from_the_end),
         script_test(velocities_have_the_temperature_and_no_momentum),

@@ -48,6 +48,15 @@ SCRIPTS = {
         region f union 2 e d side out
         create_atoms 1 region e
         create_atoms 2 region f {GEOM}""",
+    # Rounding puts sites on either side of the periodic faces.
+    "regions-at-faces": f"""units metal
+        lattice fcc 3.615 orient x 1 1 -2 orient y 1 1 1 orient z 1 -1 0 spacing {6**0.5 / 2} {3**0.5} {2**0.5}
+        {BOX}
+        region low block INF INF 0 1.4 INF INF
+        region left block EDGE 0.1 1.5 INF EDGE EDGE
+        create_atoms 1 region low
+        create_atoms 2 region left
+        set region low type 3 {GEOM}""",
     "single-and-random": f"""lattice sc 0.3 spacing 1.1 1.4 0.9 {BOX}
         region ball sphere 0 1.5 2.5 1.4
         create_atoms 1 single 0.3 1 2

@@ -63,8 +63,7 @@ static Status read_request(Script *script, Words *words, Request *request) {
 }
 
 static Volume volume_of(const Md *md, const NamedRegion *region) {
-    Volume volume = {0};
-    if (region) volume.region = (Region){region->parts, region->part_count};
+    Volume volume = {.region = region_on_host(region)};
     for (int axis = 0; axis < 3; axis++) {
         volume.lo[axis] = fmax(md->space.lo[axis], region ? region->lo[axis] : -INFINITY);
         volume.hi[axis] = fmin(md->space.hi[axis], region ? region->hi[axis] : INFINITY);

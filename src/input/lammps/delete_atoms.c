@@ -11,7 +11,8 @@ static Status mark_chosen(Md *md, uint32_t group_bit, const NamedRegion *region,
     const HostAtoms *atoms = NULL;
     TRY(md_read_atoms(md, &atoms));
     for (int64_t i = 0; i < atoms->count; i++) {
-        doomed[i] = (atoms->list[i].groups & group_bit) && region_holds(region, atoms->list[i].position);
+        doomed[i] = (atoms->list[i].groups & group_bit) &&
+                    region_holds_place(region_on_host(region), &md->space, atoms->list[i].position);
         *count += doomed[i];
     }
     return MOTE_OK;

@@ -70,6 +70,13 @@ static Status substitute_or_stop(Script *script, const char *text, Origin origin
     return MOTE_OK;
 }
 
+// An error from deep in the engine may not know its line.
+static void add_missing_origin(Origin origin) {
+    int length = 0;
+    (void)sscanf(error_text(), "%*[^:]:%*[0-9]:%n", &length);
+    if (length == 0) error_record(origin, "%s", error_text());
+}
+
 static Status run_text(Script *script, char *text, Origin origin) {
     statement_drop_comment(text);
     if (script->source->wanted_label) return run_words(script, text, origin);
@@ -92,6 +99,7 @@ Status command_run(Script *script, const char *text, Origin origin) {
     script->nesting++;
     Status status = run_text(script, copy, origin);
     script->nesting--;
+    if (status != MOTE_OK) add_missing_origin(origin);
     free(copy);
     return status;
 }

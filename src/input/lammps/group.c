@@ -103,10 +103,10 @@ static bool is_listed(const Membership *rule, int64_t number) {
     return false;
 }
 
-static bool is_member(const Membership *rule, const HostAtom *atom, int64_t index) {
+static bool is_member(const Membership *rule, const Space *space, const HostAtom *atom, int64_t index) {
     uint32_t named = rule->first_bit | rule->other_bits;
     switch (rule->style) {
-    case BY_REGION: return region_holds(rule->region, atom->position);
+    case BY_REGION: return region_holds_place(region_on_host(rule->region), space, atom->position);
     case BY_TYPE: return is_listed(rule, atom->type);
     case BY_ID: return is_listed(rule, atom->id);
     case BY_VARIABLE: return rule->values[index] != 0;
@@ -135,7 +135,7 @@ static Status add_members(Script *script, Words *words, const char *name, Member
     TRY(md_edit_atoms(script->md, &atoms));
     int64_t count = 0;
     for (int64_t i = 0; i < atoms->count; i++) {
-        if (is_member(rule, &atoms->list[i], i)) atoms->list[i].groups |= group_bit;
+        if (is_member(rule, &script->md->space, &atoms->list[i], i)) atoms->list[i].groups |= group_bit;
         count += (atoms->list[i].groups & group_bit) != 0;
     }
     message_send(MOTE_MESSAGE_OUTPUT, "%" PRId64 " atoms in group %s", count, name);

@@ -20,7 +20,6 @@ Status region_on_device(Script *script, const char *name, Origin origin, Region 
 void regions_release(Script *script);
 
 // NULL is all of space.
-static inline bool region_holds(const NamedRegion *region, const double position[3]) {
-    return !region || region_contains((Region){region->parts, region->part_count}, position[0], position[1],
-                                      position[2]);
+static inline Region region_on_host(const NamedRegion *region) {
+    return region ? (Region){region->parts, region->part_count} : (Region){0};
 }

@@ -34,8 +34,9 @@ static Status choose_atoms(Setting *setting) {
     for (int64_t i = 0; i < atoms->count; i++) {
         const HostAtom *atom = &atoms->list[i];
         int64_t number = style == BY_ID ? min_int(atom->id, INT32_MAX) : atom->type;
-        setting->is_chosen[i] = number >= first && number <= last && (atom->groups & group_bit) &&
-                                region_holds(region, atom->position);
+        setting->is_chosen[i] =
+            number >= first && number <= last && (atom->groups & group_bit) &&
+            region_holds_place(region_on_host(region), &script->md->space, atom->position);
         setting->chosen_count += setting->is_chosen[i];
     }
     return MOTE_OK;

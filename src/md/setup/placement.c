@@ -62,7 +62,7 @@ static int64_t visit_sites(const Sites *sites, HostAtom *atoms) {
                            at[3];
                     lattice_to_box(lattice, cell, at);
                     if (!box_takes_site(sites->space, at) ||
-                        !region_contains(sites->region, at[0], at[1], at[2]) ||
+                        !region_holds_place(sites->region, sites->space, at) ||
                         (sites->sample && !sample_takes_next(sites->sample)))
                         continue;
                     if (atoms) put(&atoms[count], sites->types[b], at);

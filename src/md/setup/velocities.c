@@ -71,22 +71,22 @@ Status velocities_remove_rotation(Md *md, uint32_t group_bit) {
 }
 
 // The thermometer's region must be on the host, here and below.
-static bool is_measured(const Thermometer *thermometer, const HostAtom *atom) {
+static bool is_measured(const Md *md, const Thermometer *thermometer, const HostAtom *atom) {
     return (atom->groups & thermometer->group_bit) &&
-           region_contains(thermometer->region, atom->position[0], atom->position[1], atom->position[2]);
+           region_holds_place(thermometer->region, &md->space, atom->position);
 }
 
-static bool is_bias(const Thermalization *how, const HostAtom *atom, int axis) {
+static bool is_bias(const Md *md, const Thermalization *how, const HostAtom *atom, int axis) {
     const Thermometer *thermometer = &how->thermometer;
     return how->keeps_bias && (atom->groups & thermometer->group_bit) &&
-           (!thermometer->axes[axis] || !is_measured(thermometer, atom));
+           (!thermometer->axes[axis] || !is_measured(md, thermometer, atom));
 }
 
 static Status find_factor(const Md *md, const HostAtoms *atoms, const Thermometer *thermometer, double target,
                           Origin origin, double *factor) {
     double totals[KINETIC_SUMS] = {0};
     for (const HostAtom *atom = atoms->list; atom < atoms->list + atoms->count; atom++) {
-        if (!is_measured(thermometer, atom)) continue;
+        if (!is_measured(md, thermometer, atom)) continue;
         double square = 0;
         for (int axis = 0; axis < 3; axis++)
             square += thermometer->axes[axis] * atom->velocity[axis] * atom->velocity[axis];
@@ -109,7 +109,7 @@ static Status scale(Md *md, const Thermalization *how, Origin origin) {
     TRY(find_factor(md, atoms, &how->thermometer, how->temperature, origin, &factor));
     for (HostAtom *atom = atoms->list; atom < atoms->list + atoms->count; atom++)
         for (int axis = 0; axis < 3 && (atom->groups & how->group_bit); axis++)
-            if (!is_bias(how, atom, axis)) atom->velocity[axis] *= factor;
+            if (!is_bias(md, how, atom, axis)) atom->velocity[axis] *= factor;
     return MOTE_OK;
 }
 
@@ -167,7 +167,7 @@ static Status create(Md *md, const Thermalization *how, Origin origin) {
     for (int64_t i = 0; i < atoms->count; i++)
         for (int axis = 0; axis < 3 && (atoms->list[i].groups & how->group_bit); axis++) {
             double *velocity = &atoms->list[i].velocity[axis];
-            if (is_bias(how, &atoms->list[i], axis)) *velocity = old[i][axis];
+            if (is_bias(md, how, &atoms->list[i], axis)) *velocity = old[i][axis];
             if (how->adds) *velocity += old[i][axis];
         }
     free(old);
