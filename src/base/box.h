@@ -54,3 +54,9 @@ INLINE Box box_slab(Box box, int axis, int lo, int hi) {
     box.hi[axis] = hi;
     return box;
 }
+
+INLINE Box box_overlap(Box a, Box b) {
+    for (int axis = 0; axis < 3; axis++)
+        a = box_slab(a, axis, (int)max_int(a.lo[axis], b.lo[axis]), (int)min_int(a.hi[axis], b.hi[axis]));
+    return a;
+}

@@ -4,18 +4,21 @@
 #include "device/device.h"
 
 struct Backend {
-    // Sets the name, the memory capacity and the main queue's stream.
-    Status (*open)(Device *device);
+    // Sets the name, the memory capacity and the queues' streams.
+    Status (*open)(Device *device, int node_place, int node_sharers);
     void (*close)(Device *device);
     // Returns the grown memory, zero after its first `old_size` bytes, or NULL with `old` intact.
     void *(*grow)(void *old, size_t old_size, size_t size);
     void (*release)(void *memory, size_t size);
     bool grows_in_place;
+    void *(*pin)(size_t size);
+    void (*unpin)(void *memory);
     // Either side may be host memory.
     Status (*copy)(void *stream, void *to, const void *from, size_t size);
     Status (*zero)(void *stream, void *to, size_t size);
     Status (*wait)(void *stream);
     Status (*record_event)(void *stream, Event *event);
+    Status (*follow_event)(void *stream, const Event *event);
     Status (*time_events)(const Event *start, const Event *end, double *seconds);
     void (*release_event)(Event *event);
 };

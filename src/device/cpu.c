@@ -20,13 +20,14 @@ static size_t read_limit(const char *path, const char *label, size_t unit, size_
     return limit && limit < otherwise ? limit : otherwise;
 }
 
-static Status cpu_open(Device *device) {
+static Status cpu_open(Device *device, int node_place, int node_sharers) {
+    (void)node_place;
     snprintf(device->name, sizeof device->name, "CPU (%s, %d thread%s)", target_name(device->target),
              device->threads, device->threads == 1 ? "" : "s");
     size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     size_t available = read_limit("/proc/meminfo", "MemAvailable:", 1024, installed);
-    device->memory_capacity =
-        read_limit("/sys/fs/cgroup/memory.max", "", 1, available); // a container's share
+    available = read_limit("/sys/fs/cgroup/memory.max", "", 1, available); // a container's share
+    device->memory_capacity = available / (size_t)node_sharers;
     return MOTE_OK;
 }
 
@@ -87,6 +88,12 @@ static Status cpu_record_event(void *stream, Event *event) {
     return MOTE_OK;
 }
 
+static Status cpu_follow_event(void *stream, const Event *event) {
+    (void)stream;
+    (void)event;
+    return MOTE_OK;
+}
+
 static Status cpu_time_events(const Event *start, const Event *end, double *seconds) {
     *seconds = end->seconds - start->seconds;
     return MOTE_OK;
@@ -102,10 +109,13 @@ const Backend cpu_backend = {
     .grow = cpu_grow,
     .release = cpu_release,
     .grows_in_place = true,
+    .pin = malloc,
+    .unpin = free,
     .copy = cpu_copy,
     .zero = cpu_zero,
     .wait = cpu_wait,
     .record_event = cpu_record_event,
+    .follow_event = cpu_follow_event,
     .time_events = cpu_time_events,
     .release_event = cpu_release_event,
 };

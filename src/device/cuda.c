@@ -22,22 +22,28 @@ int cuda_device_count(void) {
     return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
 }
 
-static Status cuda_open(Device *device) {
+static Status cuda_open(Device *device, int node_place, int node_sharers) {
+    const int count = (int)max_int(cuda_device_count(), 1), index = node_place % count;
     struct cudaDeviceProp properties;
-    TRY(check(cudaGetDeviceProperties(&properties, 0), "start-up"));
+    TRY(check(cudaSetDevice(index), "start-up"));
+    TRY(check(cudaGetDeviceProperties(&properties, index), "start-up"));
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     device->multiprocessors = properties.multiProcessorCount;
     device->shared_memory = properties.sharedMemPerBlockOptin;
+    // A launcher may show each rank only its own GPU, so who else uses this one is not known here.
+    (void)node_sharers;
     size_t total = 0;
     TRY(check(cudaMemGetInfo(&device->memory_capacity, &total), "start-up"));
-    cudaStream_t stream = NULL;
-    TRY(check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "start-up"));
-    device->queue.stream = stream;
+    Queue *queues[] = {&device->queue, &device->side_queue};
+    for (int i = 0; i < COUNT_OF(queues); i++)
+        TRY(check(cudaStreamCreateWithFlags((cudaStream_t *)&queues[i]->stream, cudaStreamNonBlocking),
+                  "start-up"));
     return MOTE_OK;
 }
 
 static void cuda_close(Device *device) {
     cudaStreamDestroy(device->queue.stream);
+    cudaStreamDestroy(device->side_queue.stream);
 }
 
 static void *cuda_grow(void *old, size_t old_size, size_t size) {
@@ -62,6 +68,15 @@ static void cuda_release(void *memory, size_t size) {
     cudaFree(memory);
 }
 
+static void *cuda_pin(size_t size) {
+    void *memory = NULL;
+    return cudaMallocHost(&memory, size) == cudaSuccess ? memory : NULL;
+}
+
+static void cuda_unpin(void *memory) {
+    cudaFreeHost(memory);
+}
+
 static Status cuda_copy(void *stream, void *to, const void *from, size_t size) {
     return check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, stream), "a copy");
 }
@@ -77,6 +92,10 @@ static Status cuda_wait(void *stream) {
 static Status cuda_record_event(void *stream, Event *event) {
     if (!event->handle) TRY(check(cudaEventCreate((cudaEvent_t *)&event->handle), "an event"));
     return check(cudaEventRecord(event->handle, stream), "an event");
+}
+
+static Status cuda_follow_event(void *stream, const Event *event) {
+    return check(cudaStreamWaitEvent(stream, event->handle, 0), "an event");
 }
 
 static Status cuda_time_events(const Event *start, const Event *end, double *seconds) {
@@ -97,10 +116,13 @@ const Backend cuda_backend = {
     .grow = cuda_grow,
     .release = cuda_release,
     .grows_in_place = false,
+    .pin = cuda_pin,
+    .unpin = cuda_unpin,
     .copy = cuda_copy,
     .zero = cuda_zero,
     .wait = cuda_wait,
     .record_event = cuda_record_event,
+    .follow_event = cuda_follow_event,
     .time_events = cuda_time_events,
     .release_event = cuda_release_event,
 };

@@ -5,6 +5,7 @@
 
 #include <omp.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *target_name(Target target) {
     static const char *const names[TARGET_COUNT] = {"portable", "avx2", "avx512", "cuda"};
@@ -56,14 +57,21 @@ static Status choose_backend(DeviceOptions options, Device *device) {
                      options.instruction_set);
 }
 
+// A launcher that binds no rank to cores would otherwise have each rank start a thread on every core.
+static int default_threads(int sharers) {
+    if (getenv("OMP_NUM_THREADS")) return omp_get_max_threads();
+    return (int)max_int(1, min_int(omp_get_max_threads(), sysconf(_SC_NPROCESSORS_ONLN) / sharers));
+}
+
 Status device_open(DeviceOptions options, Device **device) {
     Device *opened = NULL;
     TRY(ALLOCATE(opened, 1));
     opened->precision = options.precision;
-    opened->threads = options.threads > 0 ? options.threads : omp_get_max_threads();
-    opened->queue.device = opened;
+    int sharers = (int)max_int(options.node_sharers, 1);
+    opened->threads = options.threads > 0 ? options.threads : default_threads(sharers);
+    opened->queue.device = opened->side_queue.device = opened;
     Status status = choose_backend(options, opened);
-    if (status == MOTE_OK) status = opened->backend->open(opened);
+    if (status == MOTE_OK) status = opened->backend->open(opened, options.node_place, sharers);
     if (status == MOTE_OK)
         *device = opened;
     else
@@ -99,6 +107,22 @@ void buffer_release(Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
+Status pinned_reserve(PinnedBuffer *buffer, Device *device, size_t size) {
+    if (size <= buffer->size) return MOTE_OK;
+    pinned_release(buffer);
+    size += size / 4; // pinning is slow, so it is not repeated for every few bytes more
+    void *data = device->backend->pin(size);
+    if (!data)
+        return FAILED("out of host memory: %s more is needed for messages", size_text((double)size).text);
+    *buffer = (PinnedBuffer){data, size, device->backend};
+    return MOTE_OK;
+}
+
+void pinned_release(PinnedBuffer *buffer) {
+    if (buffer->data) buffer->backend->unpin(buffer->data);
+    *buffer = (PinnedBuffer){0};
+}
+
 Status queue_copy(Queue *queue, void *to, const void *from, size_t size) {
     return size ? queue->device->backend->copy(queue->stream, to, from, size) : MOTE_OK;
 }
@@ -124,6 +148,10 @@ Status queue_wait(Queue *queue) {
 Status event_record(Event *event, Queue *queue) {
     event->backend = queue->device->backend;
     return event->backend->record_event(queue->stream, event);
+}
+
+Status queue_follow(Queue *queue, const Event *event) {
+    return queue->device->backend->follow_event(queue->stream, event);
 }
 
 Status event_seconds_between(const Event *start, const Event *end, double *seconds) {

@@ -14,6 +14,9 @@ typedef struct {
     MotePrecision precision;
     int threads;                 // 0: OpenMP's default
     const char *instruction_set; // "portable", "avx2" or "avx512"; NULL: the best that the processor has
+    // Of the processes on this machine, which one this is and how many there are; 0 counts as 1. They take
+    // the GPUs in turn, and share the cores and the memory.
+    int node_place, node_sharers;
 } DeviceOptions;
 
 typedef struct Backend Backend;
@@ -35,7 +38,7 @@ struct Device {
     char name[256];
     size_t memory_capacity; // what was free when it was opened
     size_t memory_used, memory_peak;
-    Queue queue; // the main one
+    Queue queue, side_queue; // the second is for copies that overlap the work of the first
 };
 
 Status device_open(DeviceOptions options, Device **device);
@@ -62,6 +65,17 @@ typedef struct {
 Status buffer_reserve(Buffer *buffer, Device *device, size_t size, const char *purpose);
 void buffer_release(Buffer *buffer);
 
+// Host memory that the device copies to and from while it computes. A zeroed one is a valid empty one.
+typedef struct {
+    void *data;
+    size_t size;
+    const Backend *backend;
+} PinnedBuffer;
+
+// Grows it to at least `size` bytes. What it held is lost.
+Status pinned_reserve(PinnedBuffer *buffer, Device *device, size_t size);
+void pinned_release(PinnedBuffer *buffer);
+
 // `host` may be reused as soon as this returns.
 Status queue_upload(Queue *queue, void *to, const void *host, size_t size);
 // Waits for the queue's earlier work, and for the copy.
@@ -78,6 +92,8 @@ typedef struct {
 } Event;
 
 Status event_record(Event *event, Queue *queue);
+// The queue's later work waits for the event; the host does not.
+Status queue_follow(Queue *queue, const Event *event);
 // Waits for `end`.
 Status event_seconds_between(const Event *start, const Event *end, double *seconds);
 void event_release(Event *event);

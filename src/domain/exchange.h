@@ -15,7 +15,12 @@ typedef enum {
 typedef struct {
     ExchangeKind kind;
     const char *name; // its row in the report of times
-    // Does the exchange for a block that is the whole domain, and so its own neighbour.
+    // What stays within the block. It comes last, and is all there is to do for a block that is the whole
+    // domain.
     Status (*within_block)(void *subject, Queue *queue);
     void *subject;
+    // What passes between ranks, if anything: the first follows the phase's border, and the second its core.
+    // The exchanges of one phase are in flight together, so none may need the result of another.
+    Status (*send)(void *subject, Queue *queue);
+    Status (*receive)(void *subject, Queue *queue);
 } Exchange;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "device/real.h"
-#include "domain/block.h"
 #include "domain/exchange.h"
+#include "domain/halo.h"
 
 enum { MESH_MAX_COMPONENTS = 3 };
 
@@ -53,11 +53,18 @@ typedef struct {
     const Block *block;
     Buffer buffer;
     MeshView view;
+    Halo *guards;
 } Mesh;
 
 EXTERN_C_BEGIN
+// The guard cells that come from other blocks, for all meshes of a block.
+Status mesh_plan_guards(Halo *guards, Device *device, const Block *block);
 // Makes a mesh of zeros. A block's axis without guards must have one cell.
-Status mesh_create(Mesh *mesh, Device *device, const Block *block, int components, const uint8_t *staggering);
+Status mesh_create(Mesh *mesh, Device *device, const Block *block, Halo *guards, int components,
+                   const uint8_t *staggering);
+// Collective. After the block's cuts have moved from those of `old`, brings each cell's values to its new
+// owner. The guard cells are left stale.
+Status mesh_follow_cuts(Mesh *mesh, const Block *old);
 void mesh_release(Mesh *mesh);
 double mesh_memory(const Device *device, const Block *block, int components);
 // The axis along which values are adjacent.

@@ -1,20 +1,33 @@
 #include "domain/mesh_kernels.h"
 
+ITEM_KERNEL(pack_halo, HaloArgs) {
+    const HaloArray *array = &args->array;
+    const int64_t place = args->places[item];
+    const bool valid = !array->valid || array->valid[place / array->span];
+    for (int c = 0; c < array->components; c++)
+        args->message[item * array->components + c] =
+            valid ? array->data[place + c * array->component_stride] : 0;
+}
+
+ITEM_KERNEL(unpack_halo, HaloArgs) {
+    const HaloArray *array = &args->array;
+    for (int c = 0; c < array->components; c++)
+        array->data[args->places[item] + c * array->component_stride] =
+            args->message[item * array->components + c];
+}
+
 CELL_KERNEL(fill_guard_layers, GuardArgs) {
     const Block *block = &args->block;
     const MeshView *mesh = &args->mesh;
     UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        if (axis != args->axis) continue;
-        bool low = cell.at[axis] < args->low_width;
-        cell.at[axis] +=
-            low ? block->owned.lo[axis] - block->guard[axis] : block->owned.hi[axis] - args->low_width;
-    }
+    for (int axis = 0; axis < 3; axis++)
+        if (axis == args->axis && cell.at[axis] >= args->inner_lo) cell.at[axis] += args->inner_width;
     for (int component = 0; component < mesh->components; component++) {
-        Cell source;
+        Cell source = cell;
         int sign = 1;
         UNROLL
         for (int axis = 0; axis < 3; axis++) {
+            if (block->periodic[axis] && !block_axis_is_whole(block, block->owned, axis)) continue;
             MeshImage image =
                 mesh_image(block, axis, cell.at[axis], mesh_is_staggered(mesh, component, axis));
             source.at[axis] = image.index;
@@ -35,17 +48,18 @@ KERNEL_INLINE void sum_terms(const PatchSumArgs *args, Cell cell, int component,
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         int staggered = mesh_is_staggered(&args->mesh, component, axis);
-        begin[axis] = args->terms[axis][staggered] + args->first[axis][staggered][cell.at[axis]];
-        end[axis] = args->terms[axis][staggered] + args->first[axis][staggered][cell.at[axis] + 1];
+        const int32_t *first = args->first[axis][staggered] + (cell.at[axis] - args->owned.lo[axis]);
+        begin[axis] = args->terms[axis][staggered] + first[0];
+        end[axis] = args->terms[axis][staggered] + first[1];
     }
     real sums[PATCH_COMPONENTS] = {0};
     for (const PatchTerm *z = begin[2]; z < end[2]; z++)
         for (const PatchTerm *y = begin[1]; y < end[1]; y++)
             for (const PatchTerm *x = begin[0]; x < end[0]; x++) {
-                int64_t tile = z->tile + y->tile + x->tile;
-                if (!args->patches.filled[tile]) continue;
+                int64_t patch = z->patch + y->patch + x->patch;
+                if (!args->patches.filled[patch]) continue;
                 const real *values =
-                    patch_values(&args->patches, tile, component) + (z->node + y->node + x->node);
+                    patch_values(&args->patches, patch, component) + (z->node + y->node + x->node);
                 real sign = (real)(z->sign * y->sign * x->sign);
                 UNROLL
                 for (int i = 0; i < count; i++) sums[i] += sign * values[(int64_t)i * args->patches.nodes];

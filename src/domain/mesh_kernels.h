@@ -1,22 +1,31 @@
-// The kernels of mesh.c and patches.c.
+// The kernels of halo.c, mesh.c and patches.c.
 #pragma once
 
 #include "device/kernel.h"
 #include "domain/mesh.h"
 #include "domain/patches.h"
 
-// Along `axis`, the box counts the low layer's cells and then the high layer's.
+typedef struct {
+    HaloArray array;
+    const int64_t *places;
+    real *message;
+} HaloArgs;
+KERNEL_DECLARE(pack_halo, int64_t, HaloArgs);
+KERNEL_DECLARE(unpack_halo, int64_t, HaloArgs);
+
+// The box is the two layers on either side of the inner cells along `axis`, pushed together.
 typedef struct {
     Block block;
     MeshView mesh;
-    int axis, low_width;
+    int axis, inner_lo, inner_width;
 } GuardArgs;
 KERNEL_DECLARE(fill_guard_layers, Box, GuardArgs);
 
 typedef struct {
     PatchView patches;
     MeshView mesh;
-    // By axis and staggering: the terms of index i are terms[first[i]] up to terms[first[i + 1]].
+    Box owned;
+    // By axis and staggering: the terms of the block's index i are terms[first[i]] up to terms[first[i + 1]].
     const int32_t *first[3][2];
     const PatchTerm *terms[3][2];
 } PatchSumArgs;

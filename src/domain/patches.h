@@ -7,12 +7,20 @@
 
 enum { PATCH_COMPONENTS = 3 };
 
+// Along each axis, the block's own tiles come first, and then the other blocks' tiles that reach into it.
 typedef struct {
-    real *values;       // by tile, component, z, y and x
-    uint8_t *filled;    // by tile: whether its values count; the sum clears it
-    int nodes;          // in one component of one patch
+    real *values;    // by patch, component, z, y and x
+    uint8_t *filled; // by patch: whether its values count; the sum clears it for the block's own
+    int nodes;       // in one component of one patch
+    int64_t origin, stride[3];
     Box clear_of_walls; // the cells that no patch reaches through a wall
 } PatchView;
+
+// Of one of the block's own tiles.
+INLINE int64_t patch_index(const PatchView *patches, Cell tile) {
+    return patches->origin + tile.at[0] * patches->stride[0] + tile.at[1] * patches->stride[1] +
+           tile.at[2] * patches->stride[2];
+}
 
 // The nodes along an axis, where the mesh has that axis.
 INLINE int patch_edge(int tile_bits, int reach) {
@@ -20,21 +28,23 @@ INLINE int patch_edge(int tile_bits, int reach) {
 }
 
 #ifdef REAL_BITS
-INLINE real *patch_values(const PatchView *patches, int64_t tile, int component) {
-    return patches->values + (tile * PATCH_COMPONENTS + component) * patches->nodes;
+INLINE real *patch_values(const PatchView *patches, int64_t patch, int component) {
+    return patches->values + (patch * PATCH_COMPONENTS + component) * patches->nodes;
 }
 #endif
 
 // One axis's share of a patch value's address and sign.
 typedef struct {
-    int64_t tile;
+    int64_t patch;
     int32_t node, sign;
 } PatchTerm;
 
 // A zeroed Patches may be released.
 typedef struct {
     const Block *block;
-    Buffer values, filled, first[3][2], terms[3][2];
+    int reach;
+    Buffer values, filled, filled_at_first, first[3][2], terms[3][2];
+    Halo halo;
     PatchView view;
 } Patches;
 

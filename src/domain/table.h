@@ -93,3 +93,35 @@ INLINE void columns_copy_row(const Columns *to, int64_t to_row, const Columns *f
     for (int column = from->narrow_count; column < from->count; column++)
         ((WideValue *)to->data[column])[to_row] = ((const WideValue *)from->data[column])[from_row];
 }
+
+// A row can be packed into 32-bit words, for a message.
+INLINE int columns_packed_words(const Columns *columns) {
+    return 2 * columns->count - columns->narrow_count;
+}
+
+INLINE void columns_pack_row(const Columns *columns, int64_t row, uint32_t *words) {
+    enum { BATCH = 8 }; // as in columns_copy_row
+    for (int first = 0; first < columns->narrow_count; first += BATCH) {
+        uint32_t values[BATCH] = {0};
+        UNROLL
+        for (int i = 0; i < BATCH; i++)
+            if (first + i < columns->narrow_count)
+                values[i] = ((const NarrowValue *)columns->data[first + i])[row];
+        UNROLL
+        for (int i = 0; i < BATCH; i++)
+            if (first + i < columns->narrow_count) words[first + i] = values[i];
+    }
+    words += columns->narrow_count;
+    for (int column = columns->narrow_count; column < columns->count; column++, words += 2) {
+        const uint64_t value = ((const WideValue *)columns->data[column])[row];
+        words[0] = (uint32_t)value;
+        words[1] = (uint32_t)(value >> 32);
+    }
+}
+
+INLINE void columns_unpack_row(const Columns *columns, int64_t row, const uint32_t *__restrict__ words) {
+    for (int column = 0; column < columns->narrow_count; column++)
+        ((NarrowValue *)columns->data[column])[row] = *words++;
+    for (int column = columns->narrow_count; column < columns->count; column++, words += 2)
+        ((WideValue *)columns->data[column])[row] = words[0] | (uint64_t)words[1] << 32;
+}

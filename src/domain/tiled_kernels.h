@@ -1,4 +1,4 @@
-// The kernels of tiled_particles.c. All but add_free_pages run over tiles.
+// The kernels of tiled_particles.c and tiled_migration.c. They run over tiles, unless they say otherwise.
 #pragma once
 
 #include "device/kernel.h"
@@ -12,9 +12,21 @@ typedef struct {
     int64_t page_count; // of the pool
 } PagingArgs;
 
-KERNEL_DECLARE(plan_tiles, int64_t, PagingArgs);
-// Pushes the last pages of the pool on the stack.
+enum { PLAN_TRANSIT = 1, PLAN_PAGES = 2 };
+
+typedef struct {
+    TiledView view;
+    int parts, outbox_count;
+} PlanArgs;
+KERNEL_DECLARE(plan_tiles, int64_t, PlanArgs);
+
+// Over the last pages of the pool: pushes them on the stack.
 KERNEL_DECLARE(add_free_pages, int64_t, PagingArgs);
 KERNEL_DECLARE(free_spare_pages, int64_t, PagingArgs);
 KERNEL_DECLARE(take_needed_pages, int64_t, PagingArgs);
 KERNEL_DECLARE(settle_arrivals, int64_t, TiledView);
+// Packs all particles of each tile that has `leaving` set, from its `first_transit` on.
+KERNEL_DECLARE(pack_whole_tiles, int64_t, TiledView);
+// Over the rows in `transit`, which have come from elsewhere.
+KERNEL_DECLARE(announce_rows, int64_t, TiledView);
+KERNEL_DECLARE(place_rows, int64_t, TiledView);

@@ -1,19 +1,48 @@
 #include "domain/tiled_particles.h"
 
+#include "base/memory.h"
+#include "domain/partition.h"
 #include "domain/tiled_kernels.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+// A rank is the neighbour of each of its neighbours, so both agree that messages pass between them.
+Status tiled_find_neighbours(TiledParticles *store) {
+    const Block *block = store->block;
+    channel_release(&store->neighbours);
+    for (int direction = 0; direction < DIRECTION_COUNT && box_volume(block->owned) > 0; direction++) {
+        const int step[3] = {direction % 3 - 1, direction / 3 % 3 - 1, direction / 9 - 1};
+        Cell cell;
+        bool exists = direction != DIRECTION_STAY;
+        for (int axis = 0; axis < 3; axis++) {
+            int index = step[axis] > 0 ? block->owned.hi[axis] : block->owned.lo[axis] + step[axis];
+            cell.at[axis] = wrap_index(index, block->domain.hi[axis]);
+            exists &= step[axis] == 0 || (!block_axis_is_whole(block, block->owned, axis) &&
+                                          (block->periodic[axis] || cell.at[axis] == index));
+        }
+        if (!exists) continue;
+        const int rank = partition_owner(block->partition, cell);
+        if (channel_find_peer(&store->neighbours, rank) < 0) TRY(channel_add_peer(&store->neighbours, rank));
+        store->outboxes[direction] = (uint8_t)channel_find_peer(&store->neighbours, rank);
+    }
+    return MOTE_OK;
+}
 
 Status tiled_create(TiledParticles *store, Device *device, const Block *block, Transit *transit,
                     const Attribute *attributes, int attribute_count) {
-    *store = (TiledParticles){.block = block, .transit = transit};
+    *store = (TiledParticles){
+        .block = block, .transit = transit, .neighbours = {.tag = TAG_PARTICLES, .tells_sizes = true}};
+    TRY(tiled_find_neighbours(store));
     TRY(table_create(&store->table, device, attributes, attribute_count));
-    TRY(buffer_reserve(&store->tiles, device, (size_t)block_tile_count(block) * sizeof(Tile), "tiles"));
+    TRY(buffer_reserve(&store->tiles, device,
+                       (size_t)(block_tile_count(block) + MOST_OUTBOXES) * sizeof(Tile), "tiles"));
     return buffer_reserve(&store->device_totals, device, sizeof(TiledTotals), "tiles");
 }
 
 void tiled_release(TiledParticles *store) {
     table_release(&store->table);
+    channel_release(&store->neighbours);
     Buffer *buffers[] = {&store->tiles, &store->directory, &store->next_directory, &store->free_pages,
                          &store->device_totals};
     for (int i = 0; i < COUNT_OF(buffers); i++) buffer_release(buffers[i]);
@@ -24,16 +53,16 @@ TiledView tiled_view(const TiledParticles *store) {
                       .tiles = store->tiles.data,
                       .directory = store->directory.data,
                       .totals = store->device_totals.data,
-                      .columns = table_columns(&store->table, CARRIED_BY_MIGRATION)};
-    char *next = store->transit->buffer.data;
-    if (!next) return view;
-    size_t rows = store->transit->buffer.size / table_row_size(&store->table) / PAGE_ROWS * PAGE_ROWS;
-    view.transit = view.columns;
-    for (int column = 0; column < view.columns.count; column++) {
-        view.transit.data[column] = next;
-        next += rows * (column < view.columns.narrow_count ? sizeof(NarrowValue) : sizeof(WideValue));
-    }
+                      .columns = table_columns(&store->table, CARRIED_BY_MIGRATION),
+                      .transit = store->transit->buffer.data};
+    memcpy(view.outboxes, store->outboxes, sizeof view.outboxes);
     return view;
+}
+
+Status tiled_download_tiles(const TiledParticles *store, Queue *queue, Tile **tiles) {
+    const size_t count = (size_t)block_tile_count(store->block);
+    TRY(ALLOCATE(*tiles, count));
+    return queue_download(queue, *tiles, store->tiles.data, count * sizeof(Tile));
 }
 
 static int64_t page_count(const TiledParticles *store) {
@@ -45,14 +74,18 @@ static PagingArgs paging_args(const TiledParticles *store) {
                         store->free_page_count, page_count(store)};
 }
 
-Status tiled_count(TiledParticles *store, Queue *queue) {
-    PagingArgs args = paging_args(store);
+Status tiled_run_plan(TiledParticles *store, Queue *queue, int parts) {
+    PlanArgs args = {tiled_view(store), parts, store->neighbours.peer_count};
     TRY(plan_tiles(queue, block_tile_count(store->block), &args));
     TRY(queue_download(queue, &store->totals, store->device_totals.data, sizeof store->totals));
     if (store->totals.overfull_tile)
         return FAILED("%" PRId64 " particles are in one tile, which holds at most %d",
                       store->totals.overfull_tile, TILE_CAPACITY);
     return MOTE_OK;
+}
+
+Status tiled_count(TiledParticles *store, Queue *queue) {
+    return tiled_run_plan(store, queue, PLAN_TRANSIT | PLAN_PAGES);
 }
 
 // The pool has room for each tile to start a new page as the plasma mixes.
@@ -64,15 +97,6 @@ static int64_t pages_to_hold(const TiledParticles *store) {
 double tiled_memory(const TiledParticles *store) {
     double page = (double)(PAGE_ROWS * table_row_size(&store->table) + 3 * sizeof(int32_t));
     return (double)pages_to_hold(store) * page;
-}
-
-static int64_t transit_rows_to_hold(int64_t rows) {
-    return divide_up(rows + rows / 16, PAGE_ROWS) * PAGE_ROWS;
-}
-
-double tiled_transit_memory(const TiledParticles *store, double share) {
-    int64_t rows = transit_rows_to_hold((int64_t)(share * (double)store->totals.particles));
-    return (double)rows * (double)table_row_size(&store->table);
 }
 
 static Status grow_pool(TiledParticles *store, Queue *queue) {
@@ -87,52 +111,27 @@ static Status grow_pool(TiledParticles *store, Queue *queue) {
     return add_free_pages(queue, added, &args);
 }
 
-static Status grow_transit(TiledParticles *store, Queue *queue) {
-    Buffer *buffer = &store->transit->buffer;
-    int64_t rows = store->totals.transit_rows;
-    if ((size_t)(divide_up(rows, PAGE_ROWS) * PAGE_ROWS) * table_row_size(&store->table) <= buffer->size)
-        return MOTE_OK;
-    buffer_release(buffer); // it is empty, so it need not be held twice
-    return buffer_reserve(buffer, queue->device,
-                          (size_t)transit_rows_to_hold(rows) * table_row_size(&store->table),
-                          "particles that change tile");
-}
-
-static Status hand_over_pages(TiledParticles *store, Queue *queue) {
-    PagingArgs args = paging_args(store);
-    TRY(free_spare_pages(queue, block_tile_count(store->block), &args));
-    TRY(take_needed_pages(queue, block_tile_count(store->block), &args));
-    Buffer old = store->directory;
-    store->directory = store->next_directory;
-    store->next_directory = old;
-    store->free_page_count = page_count(store) - store->totals.pages;
+Status tiled_make_room(TiledParticles *store, Queue *queue) {
+    if (store->totals.changed_tiles > 0) {
+        TRY(grow_pool(store, queue));
+        PagingArgs args = paging_args(store);
+        TRY(free_spare_pages(queue, block_tile_count(store->block), &args));
+        TRY(take_needed_pages(queue, block_tile_count(store->block), &args));
+        Buffer old = store->directory;
+        store->directory = store->next_directory;
+        store->next_directory = old;
+        store->free_page_count = page_count(store) - store->totals.pages;
+    }
     return queue_zero(queue, store->device_totals.data, sizeof(TiledTotals));
 }
 
-Status tiled_make_room(TiledParticles *store, Queue *queue) {
-    TRY(grow_pool(store, queue));
-    return hand_over_pages(store, queue);
-}
-
-static Status plan(void *store, Queue *queue) {
-    TRY(tiled_count(store, queue));
-    TRY(grow_pool(store, queue));
-    return grow_transit(store, queue);
-}
-
-static Status migrate(void *subject, Queue *queue) {
-    TiledParticles *store = subject;
-    if (store->totals.changed_tiles == 0)
-        return queue_zero(queue, store->device_totals.data, sizeof(TiledTotals));
-    TRY(hand_over_pages(store, queue));
+Status tiled_insert(TiledParticles *store, Queue *queue, uint32_t *rows, int64_t count) {
     TiledView view = tiled_view(store);
-    return settle_arrivals(queue, block_tile_count(store->block), &view);
-}
-
-Exchange tiled_plan(TiledParticles *store) {
-    return (Exchange){.kind = EXCHANGE_MIGRATE, .name = "migrate", .within_block = plan, .subject = store};
-}
-
-Exchange tiled_migrate(TiledParticles *store) {
-    return (Exchange){.kind = EXCHANGE_MIGRATE, .name = "migrate", .within_block = migrate, .subject = store};
+    view.transit = rows;
+    TRY(announce_rows(queue, count, &view));
+    TRY(tiled_count(store, queue));
+    TRY(tiled_make_room(store, queue));
+    view = tiled_view(store);
+    view.transit = rows;
+    return place_rows(queue, count, &view);
 }

@@ -1,17 +1,10 @@
 // Particles kept by tile. A tile holds as many pages of rows as it needs, from one pool that grows on demand.
 //
-// Particles change tile in place:
-//   1. a kernel announces how many will go where (tiled_announce);
-//   2. tiled_plan sizes the pool and the transit rows, so nothing can overflow;
-//   3. a kernel copies those that leave to the transit rows (tiled_depart), and fills each gap from the end
-//   of
-//      the tile while the rows are in the cache (tiled_fill_gap);
-//   4. tiled_migrate hands pages from tile to tile, and appends the arrivals.
-// New particles are announced, counted (tiled_count), given room (tiled_make_room) and written
-// (tiled_new_row).
+// New particles are announced (tiled_announce), counted (tiled_count), given room (tiled_make_room) and
+// written (tiled_new_row). tiled_migration.h moves them between tiles and ranks.
 #pragma once
 
-#include "domain/exchange.h"
+#include "domain/channel.h"
 #include "domain/tiled_view.h"
 
 // Room for particles between tiles. Stores whose migrations do not overlap may share it.
@@ -27,6 +20,8 @@ typedef struct {
     Buffer tiles, directory, next_directory, free_pages, device_totals;
     TiledTotals totals; // of the last count
     int64_t free_page_count;
+    Channel neighbours;
+    uint8_t outboxes[DIRECTION_COUNT]; // the peer in each direction
 } TiledParticles;
 
 EXTERN_C_BEGIN
@@ -41,9 +36,13 @@ Status tiled_count(TiledParticles *store, Queue *queue);
 Status tiled_make_room(TiledParticles *store, Queue *queue);
 // What tiled_make_room will take for the first particles.
 double tiled_memory(const TiledParticles *store);
-// What the transit rows take if that share of the particles changes tile at once.
-double tiled_transit_memory(const TiledParticles *store, double share);
+// Adds `count` particles in the form of transit rows, which are on the device. Their tiles must be the
+// block's.
+Status tiled_insert(TiledParticles *store, Queue *queue, uint32_t *rows, int64_t count);
+// Gives the block's tiles, for the caller to free.
+Status tiled_download_tiles(const TiledParticles *store, Queue *queue, Tile **tiles);
 
-Exchange tiled_plan(TiledParticles *store);
-Exchange tiled_migrate(TiledParticles *store);
+// The parts of tiled_count and tiled_make_room, for tiled_migration.c.
+Status tiled_run_plan(TiledParticles *store, Queue *queue, int parts);
+Status tiled_find_neighbours(TiledParticles *store);
 EXTERN_C_END

@@ -7,6 +7,9 @@
 
 enum { PAGE_BITS = 7, PAGE_ROWS = 1 << PAGE_BITS, TILE_CAPACITY = 2000000000, NO_TILE = -1 };
 
+// Directions to the 27 tiles or blocks around and including one's own are numbered with x fastest.
+enum { DIRECTION_COUNT = 27, DIRECTION_STAY = 13, MOST_OUTBOXES = DIRECTION_COUNT - 1 };
+
 // A tile's particles are in its slots 0 to count - 1, in no particular order.
 typedef struct {
     int32_t count;
@@ -26,16 +29,29 @@ typedef struct {
     int64_t particles, pages, transit_rows, changed_tiles, occupied_tiles;
     int64_t overfull_tile; // the largest count above TILE_CAPACITY, or 0
     int64_t pages_freed, pages_taken;
+    int64_t first_outbox_row, outbox_rows[MOST_OUTBOXES];
     int64_t faults; // counted by the physics, and brought to the host along with the rest
 } TiledTotals;
 
+// After the block's own tiles comes one more for each neighbouring rank, its outbox, which only has arrivals.
 typedef struct {
     Block block;
     Tile *tiles;
     const int32_t *directory; // each tile's pages, in the order of its slots
     TiledTotals *totals;
-    Columns columns, transit;
+    Columns columns;
+    uint32_t *transit;
+    uint8_t outboxes[DIRECTION_COUNT];
 } TiledView;
+
+// A particle in transit is its tile's index in the whole domain, in one word, and then its packed row.
+INLINE int transit_row_words(const Columns *columns) {
+    return 1 + columns_packed_words(columns);
+}
+
+INLINE uint32_t global_tile_index(const Block *block, Cell tile) {
+    return (uint32_t)box_index(block_tiles(block, block->domain), tile);
+}
 
 INLINE int64_t tiled_row(const int32_t *pages, int slot) {
     return (int64_t)pages[slot >> PAGE_BITS] * PAGE_ROWS + (slot & (PAGE_ROWS - 1));
@@ -45,18 +61,24 @@ INLINE const int32_t *tile_pages(const TiledView *view, int64_t tile) {
     return view->directory + view->tiles[tile].first_page;
 }
 
-// Steps `tile` to a neighbour, round a periodic edge if need be. Returns its index, or NO_TILE past a wall.
-INLINE int64_t tile_step(const Block *block, Cell *tile, const int step[3]) {
-    Box tiles = block_tiles(block, block->domain);
+// Steps `tile` to a neighbour, round a periodic edge if need be. Returns its index, or that of its rank's
+// outbox, or NO_TILE past a wall.
+INLINE int64_t tile_step(const TiledView *view, Cell *tile, const int step[3]) {
+    const Block *block = &view->block;
+    const Box all = block_tiles(block, block->domain), own = block_tiles(block, block->owned);
     bool lost = false;
+    int direction = DIRECTION_STAY;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         int next = tile->at[axis] + step[axis];
-        bool outside = next < 0 || next == tiles.hi[axis];
+        bool outside = next < 0 || next == all.hi[axis];
         lost |= outside && !block->periodic[axis];
-        tile->at[axis] = outside ? next - step[axis] * tiles.hi[axis] : next;
+        tile->at[axis] = next = outside ? next - step[axis] * all.hi[axis] : next;
+        if (next < own.lo[axis] || next >= own.hi[axis])
+            direction += step[axis] * (axis == 0 ? 1 : axis == 1 ? 3 : 9);
     }
-    return lost ? (int64_t)NO_TILE : block_tile_index(block, *tile);
+    if (lost) return NO_TILE;
+    return direction == DIRECTION_STAY ? box_index(own, *tile) : box_volume(own) + view->outboxes[direction];
 }
 
 // Says that `count` particles will go from one tile to another. `from` is NO_TILE for new ones, `to` for lost
@@ -67,12 +89,18 @@ INLINE void tiled_announce(const TiledView *view, int64_t from, int64_t to, int6
     if (to != NO_TILE) atomic_add_64(&view->tiles[to].arriving, count);
 }
 
-// Copies a particle on its way to another tile, as announced. The caller closes the gap that it leaves.
-INLINE void tiled_depart(const TiledView *view, int64_t row, int64_t to) {
+INLINE void tiled_pack(const TiledView *view, int64_t row, Cell tile, int64_t transit_row) {
+    uint32_t *words = view->transit + transit_row * transit_row_words(&view->columns);
+    columns_pack_row(&view->columns, row, words + 1);
+    words[0] = global_tile_index(&view->block, tile);
+}
+
+// Copies a particle on its way to `tile`, whose index from tile_step is `to`, as announced. The caller closes
+// the gap that it leaves.
+INLINE void tiled_depart(const TiledView *view, int64_t row, Cell tile, int64_t to) {
     if (to == NO_TILE) return;
     Tile *target = &view->tiles[to];
-    const int64_t transit_row = target->first_transit + atomic_add_32(&target->transit_count, 1);
-    columns_copy_row(&view->transit, transit_row, &view->columns, row);
+    tiled_pack(view, row, tile, target->first_transit + atomic_add_32(&target->transit_count, 1));
 }
 
 // Moves a particle within its tile.

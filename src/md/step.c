@@ -43,7 +43,7 @@ static Status add_stages(Md *md, PassKind pass, StepPoint point) {
         if (stage->point != point || !belongs) continue;
         Phase phase = {.name = FIXES, .run = run_stage_pass, .is_due = stage_is_due, .state = planned};
         if (stage->sums || stage->then)
-            phase.then[0] = (Exchange){EXCHANGE_GLOBAL, FIXES, finish_stage, planned};
+            phase.then[0] = (Exchange){EXCHANGE_GLOBAL, FIXES, finish_stage, .subject = planned};
         TRY(phases_append(&engine->phases[pass], phase));
     }
     return MOTE_OK;

@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "domain/ranks.h"
 #include "pic/particles/seed.h"
 #include "pic/state.h"
 
@@ -13,8 +14,21 @@ static Block whole_block(const GridSetup *grid) {
     return block;
 }
 
+static Status share_out_domain(Pic *pic) {
+    const GridSetup *grid = &pic->setup->grid;
+    for (int axis = 0; axis < 3; axis++)
+        if (grid->cells[axis] > 1 << 29)
+            return BAD_INPUT(grid->origin, "%d cells along %c are more than the limit of 2^29",
+                             grid->cells[axis], "xyz"[axis]);
+    TRY(partition_create(&pic->partition, &pic->block, pic->setup->ranks));
+    pic->block.partition = &pic->partition;
+    pic->block.owned = partition_box(&pic->partition, rank_index());
+    return MOTE_OK;
+}
+
 static Status lay_out_step(Pic *pic) {
     const PicSetup *setup = pic->setup;
+    TRY(ALLOCATE(pic->totals, (size_t)setup->species_count + 1));
     TRY(ALLOCATE(pic->species, (size_t)setup->species_count));
     for (int index = 0; index < setup->species_count; index++) {
         pic->species[index] =
@@ -38,7 +52,8 @@ Status pic_plan(const PicSetup *setup, Device *device, Pic **planned) {
     pic->plasma = (Plasma){.setup = setup, .fields = &pic->fields};
     pic->lockstep.queue = &device->queue;
     pic->lockstep.block = &pic->block;
-    Status status = lay_out_step(pic);
+    Status status = share_out_domain(pic);
+    if (status == MOTE_OK) status = lay_out_step(pic);
     if (status == MOTE_OK) status = pic_survey(pic);
     if (status == MOTE_OK)
         *planned = pic;
@@ -62,7 +77,7 @@ Status pic_fill_guards(Pic *pic, Mesh *mesh) {
 }
 
 Status pic_start(Pic *pic) {
-    TRY(fields_create(&pic->fields, pic->device, shape_reach(pic->setup->shape_order)));
+    TRY(ranks_agree(fields_create(&pic->fields, pic->device, shape_reach(pic->setup->shape_order))));
     TRY(pic_fill_guards(pic, &pic->fields.electric));
     TRY(pic_fill_guards(pic, &pic->fields.magnetic));
     TRY(plasma_create(&pic->plasma, pic->device));
@@ -71,12 +86,21 @@ Status pic_start(Pic *pic) {
     return MOTE_OK;
 }
 
+void pic_add_up_ranks(Pic *pic) {
+    const int count = pic->setup->species_count;
+    for (int index = 0; index < count; index++) pic->totals[index] = pic_own_particle_count(pic, index);
+    pic->totals[count] = pic->own_particle_steps;
+    ranks_sum(pic->totals, count + 1);
+}
+
 Status pic_advance(Pic *pic, int64_t steps) {
     for (int64_t end = pic->step + steps; pic->step < end;) {
         for (int index = 0; index < pic->setup->species_count; index++)
-            pic->particle_steps += pic_particle_count(pic, index);
+            pic->own_particle_steps += pic_own_particle_count(pic, index);
         TRY(lockstep_advance(&pic->lockstep, &pic->phases, &pic->step, pic->step + 1));
+        if (intervals_first_from(&pic->setup->balance_steps, pic->step) == pic->step) TRY(pic_balance(pic));
     }
+    pic_add_up_ranks(pic);
     return MOTE_OK;
 }
 
@@ -85,6 +109,8 @@ void pic_destroy(Pic *pic) {
     for (int index = 0; pic->species && index < pic->setup->species_count; index++)
         species_release(&pic->species[index]);
     free(pic->species);
+    free(pic->totals);
+    partition_release(&pic->partition);
     plasma_release(&pic->plasma);
     fields_release(&pic->fields);
     phases_release(&pic->phases);
@@ -101,6 +127,14 @@ size_t pic_planned_memory(const Pic *pic) {
 }
 
 int64_t pic_particle_count(const Pic *pic, int species) {
+    return pic->totals[species];
+}
+
+const Block *pic_block(const Pic *pic) {
+    return &pic->block;
+}
+
+int64_t pic_own_particle_count(const Pic *pic, int species) {
     return pic->species[species].store.totals.particles;
 }
 
@@ -109,7 +143,7 @@ int64_t pic_step(const Pic *pic) {
 }
 
 int64_t pic_particle_steps(const Pic *pic) {
-    return pic->particle_steps;
+    return pic->totals[pic->setup->species_count];
 }
 
 Lockstep *pic_scheduler(Pic *pic) {

@@ -1,4 +1,5 @@
-// The particle-in-cell engine. Reading from it never changes its state.
+// The particle-in-cell engine. Each rank holds one block, and calls that return a status are collective.
+// Reading from it never changes its state.
 #pragma once
 
 #include "device/device.h"
@@ -16,10 +17,13 @@ Status pic_start(Pic *pic);
 Status pic_advance(Pic *pic, int64_t steps);
 void pic_destroy(Pic *pic);
 
-// These four work from pic_plan on.
+// These work from pic_plan on.
 const PicSetup *pic_setup(const Pic *pic);
-size_t pic_planned_memory(const Pic *pic);
-int64_t pic_particle_count(const Pic *pic, int species);
+size_t pic_planned_memory(const Pic *pic);               // of this rank
+int64_t pic_particle_count(const Pic *pic, int species); // of all ranks
+// This rank's block, whose cuts may move in pic_advance, and its particles.
+const Block *pic_block(const Pic *pic);
+int64_t pic_own_particle_count(const Pic *pic, int species);
 // The steps completed. The time is this times the time step.
 int64_t pic_step(const Pic *pic);
 
@@ -52,12 +56,12 @@ typedef struct {
     bool staggered; // each cell's value at its place on the Yee grid, not averaged to the cell's centre
 } FieldRequest;
 
-// Gives one SI value for each cell, with x fastest.
+// Gives one SI value for each of the block's own cells, with x fastest.
 Status pic_read_field(Pic *pic, FieldRequest request, double *values);
 
 // A run of a species' particles, in SI units, with momenta in mc.
 typedef struct {
-    int64_t first, count; // its place among the species' particles
+    int64_t first, count; // its place among the species' particles, which are in the order of the ranks
     const uint64_t *id;
     const double *position[3]; // 0 along a missing axis
     const double *momentum[3];
@@ -67,6 +71,6 @@ typedef struct {
 
 typedef Status ParticleVisitor(const ParticleBatch *batch, void *context);
 
-// Visits all particles of a species in batches of bounded size, by tile and then by ID. Momenta are half a
-// step behind the positions, unless `synchronised` is set or no step has been run.
+// Visits the block's particles of a species in batches of bounded size, by tile and then by ID. Momenta are
+// half a step behind the positions, unless `synchronised` is set or no step has been run.
 Status pic_read_particles(Pic *pic, int species, bool synchronised, ParticleVisitor *visit, void *context);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/formula.h"
+#include "base/intervals.h"
 #include "base/status.h"
 
 INLINE bool axis_is_active(int dims, int axis) {
@@ -76,6 +77,9 @@ typedef struct {
     Deposition deposition;
     int filter_passes[3]; // of the binomial filter on current and charge; 0 along a missing axis
     uint32_t seed;
+
+    int ranks[3];            // along each axis; 0: Mote chooses
+    Intervals balance_steps; // after which the cuts between ranks may move, as they may at the start
 
     FieldFormulas initial_fields;  // on the grid, of x, y and z
     FieldFormulas external_fields; // added at the particles, of x, y, z and t

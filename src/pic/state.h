@@ -7,19 +7,31 @@
 struct Pic {
     const PicSetup *setup;
     Device *device;
+    Partition partition;
     Block block;
     Fields fields;
     Plasma plasma;
     Species *species;
     PhaseList phases;
     Lockstep lockstep;
-    int64_t step, particle_steps;
+    int64_t step;
+    int64_t *totals; // over all ranks: each species' particles, and then the particle-steps
+    int64_t own_particle_steps;
     double planned_memory;
 };
 
 // Runs phases outside the time steps and their timing, and releases the list.
 Status pic_run_aside(Pic *pic, PhaseList *list);
 Status pic_fill_guards(Pic *pic, Mesh *mesh);
+
+// Brings `totals` up to date.
+void pic_add_up_ranks(Pic *pic);
+
+// Moves the cuts between ranks if that evens out the work. If it did, `old` is the partition before, for the
+// caller to release, and else it is left as it is.
+Status pic_move_cuts(Pic *pic, Partition *old);
+// Moves the cuts, and the fields and particles with them.
+Status pic_balance(Pic *pic);
 
 // Refuses a time step that is unstable in vacuum.
 Status pic_check_courant(const PicSetup *setup);

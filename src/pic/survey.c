@@ -1,5 +1,6 @@
 // What is checked before a run takes its memory.
 #include "base/memory.h"
+#include "domain/ranks.h"
 #include "pic/particles/seed.h"
 #include "pic/state.h"
 
@@ -17,9 +18,10 @@ Status pic_check_courant(const PicSetup *setup) {
 static Status check_fits(const Pic *pic, double needed, Origin origin, const char *advice) {
     const Device *device = pic->device;
     if (needed <= (double)device->memory_capacity) return MOTE_OK;
-    return BAD_INPUT(origin, "the run needs about %s of memory, but %s has %s free: use fewer %s%s",
-                     size_text(needed).text, device->name, size_text((double)device->memory_capacity).text,
-                     advice, device->precision == MOTE_DOUBLE ? ", or single precision" : "");
+    return BAD_INPUT(origin, "%s needs about %s of memory, but %s has %s free: use fewer %s%s",
+                     rank_count() > 1 ? "a rank's part of the run" : "the run", size_text(needed).text,
+                     device->name, size_text((double)device->memory_capacity).text, advice,
+                     device->precision == MOTE_DOUBLE ? ", or single precision" : "");
 }
 
 // The fields, what a diagnostic of rho borrows, and each species' tiles.
@@ -31,9 +33,8 @@ static double grid_memory(const Pic *pic) {
                (double)(sizeof(Tile) + 3 * sizeof(double));
 }
 
-static void warn_if_empty(const Species *species, const GridSetup *grid) {
-    const SpeciesSetup *setup = species->setup;
-    if (species->store.totals.particles > 0 || setup->placement == PLACEMENT_LISTED) return;
+static void warn_of_empty_species(const SpeciesSetup *setup, const GridSetup *grid) {
+    if (setup->placement == PLACEMENT_LISTED) return;
     for (int axis = 0; axis < 3; axis++) {
         double lo = grid_position(grid, axis, 0), hi = grid_position(grid, axis, grid->cells[axis]);
         const double *bounds = setup->bounds[axis];
@@ -51,9 +52,8 @@ static void warn_if_empty(const Species *species, const GridSetup *grid) {
 }
 
 // The leapfrog is unstable from omega_p dt = 2 on (Birdsall and Langdon 1991, section 4-2).
-static Status check_plasma_frequency(const PicSetup *setup, const double *frequency_squares, int64_t tiles) {
-    double square = 0;
-    for (int64_t tile = 0; tile < tiles; tile++) square = fmax(square, frequency_squares[tile]);
+static Status check_plasma_frequency(const PicSetup *setup, double square) {
+    ranks_maximum(&square, 1);
     double phase = sqrt(square) * setup->time_step;
     if (phase >= 2)
         return BAD_INPUT(
@@ -77,46 +77,72 @@ static double transit_share(const Pic *pic) {
     return sqrt(square) / (1 << tile_bits_of(pic->setup->grid.dims));
 }
 
-static Status count_particles(Pic *pic, double *peak_densities, double *frequency_squares) {
-    int64_t tiles = block_tile_count(&pic->block);
-    double transit = 0;
-    for (int index = 0; index < pic->setup->species_count; index++) {
-        Species *species = &pic->species[index];
-        const SpeciesSetup *setup = species->setup;
-        TRY(species_create(species, pic->device));
-        // Counting takes as long as there are particles, so a hopeless run is refused from an estimate.
-        double estimate =
-            species_estimate_count(setup, &pic->setup->grid) * (double)table_row_size(&species->store.table);
-        if (estimate > 2 * (double)pic->device->memory_capacity)
-            return check_fits(pic, pic->planned_memory + estimate, setup->count_origin, "particles");
-        TRY(species_count_seeds(species, pic->device, peak_densities));
-        pic->planned_memory += tiled_memory(&species->store);
-        transit = fmax(transit, tiled_transit_memory(&species->store, transit_share(pic)));
-        TRY(check_fits(pic, pic->planned_memory + transit, setup->count_origin, "particles"));
-        warn_if_empty(species, &pic->setup->grid);
-        for (int64_t tile = 0; tile < tiles; tile++)
-            frequency_squares[tile] +=
+static Status count_species(Pic *pic, Species *species, double *peak_densities) {
+    species_release(species);
+    TRY(species_create(species, pic->device));
+    // Counting takes as long as there are particles, so a hopeless run is refused from an estimate.
+    double estimate = species_estimate_count(species->setup, &pic->setup->grid) *
+                      (double)table_row_size(&species->store.table) / rank_count();
+    if (estimate > 2 * (double)pic->device->memory_capacity)
+        return check_fits(pic, grid_memory(pic) + estimate, species->setup->count_origin, "particles");
+    return species_count_seeds(species, pic->device, peak_densities);
+}
+
+// Also finds the block's largest squared plasma frequency, from each tile's densest place of each species.
+static Status count_particles(Pic *pic, double *frequency_square) {
+    const size_t tiles = (size_t)block_tile_count(&pic->block);
+    double *peak_densities = NULL;
+    TRY(ALLOCATE(peak_densities, 2 * tiles));
+    double *squares = peak_densities + tiles;
+    Status status = MOTE_OK;
+    for (int index = 0; index < pic->setup->species_count && status == MOTE_OK; index++) {
+        const SpeciesSetup *setup = pic->species[index].setup;
+        status = ranks_agree(count_species(pic, &pic->species[index], peak_densities));
+        for (size_t tile = 0; tile < tiles; tile++) {
+            squares[tile] +=
                 peak_densities[tile] * (setup->charge / setup->mass) * (setup->charge / VACUUM_PERMITTIVITY);
+            *frequency_square = fmax(*frequency_square, squares[tile]);
+        }
     }
-    pic->planned_memory += transit;
-    return check_plasma_frequency(pic->setup, frequency_squares, tiles);
+    free(peak_densities);
+    return status;
+}
+
+static Status check_grid_fits(const Pic *pic) {
+    const Origin origin = pic->setup->grid.origin;
+    // E and B alone come first: the tiles of a far larger grid could not even be counted.
+    TRY(check_fits(pic, mesh_memory(pic->device, &pic->block, 6), origin, "cells"));
+    if (box_volume(block_tiles(&pic->block, pic->block.domain)) > UINT32_MAX)
+        return BAD_INPUT(origin, "the grid has more than the limit of 2^32 tiles");
+    return check_fits(pic, grid_memory(pic), origin, "cells");
+}
+
+static Status plan_memory(Pic *pic) {
+    TRY(check_grid_fits(pic));
+    double held = pic->planned_memory = grid_memory(pic), transit = 0;
+    for (int index = 0; index < pic->setup->species_count; index++) {
+        const Species *species = &pic->species[index];
+        held += tiled_memory(&species->store);
+        transit = fmax(transit, tiled_transit_memory(&species->store, transit_share(pic)));
+        pic->planned_memory = held + transit;
+        TRY(check_fits(pic, pic->planned_memory, species->setup->count_origin, "particles"));
+    }
+    return MOTE_OK;
 }
 
 Status pic_survey(Pic *pic) {
-    const GridSetup *grid = &pic->setup->grid;
-    for (int axis = 0; axis < 3; axis++)
-        if (grid->cells[axis] > 1 << 29)
-            return BAD_INPUT(grid->origin, "%d cells along %c are more than the limit of 2^29",
-                             grid->cells[axis], "xyz"[axis]);
-    // E and B alone come first: the tiles of a far larger grid could not even be counted.
-    TRY(check_fits(pic, mesh_memory(pic->device, &pic->block, 6), grid->origin, "cells"));
-    pic->planned_memory = grid_memory(pic);
-    TRY(check_fits(pic, pic->planned_memory, grid->origin, "cells"));
-
-    size_t tiles = (size_t)block_tile_count(&pic->block);
-    double *by_tile = NULL;
-    TRY(ALLOCATE(by_tile, 2 * tiles));
-    Status status = count_particles(pic, by_tile, by_tile + tiles);
-    free(by_tile);
-    return status;
+    double frequency_square = 0;
+    TRY(ranks_agree(check_grid_fits(pic)));
+    TRY(count_particles(pic, &frequency_square));
+    Partition even = {0};
+    TRY(pic_move_cuts(pic, &even));
+    const bool moved = even.cuts[0];
+    partition_release(&even);
+    if (moved) TRY(count_particles(pic, &frequency_square));
+    TRY(ranks_agree(plan_memory(pic)));
+    pic_add_up_ranks(pic);
+    for (int index = 0; index < pic->setup->species_count; index++)
+        if (pic_particle_count(pic, index) == 0)
+            warn_of_empty_species(&pic->setup->species[index], &pic->setup->grid);
+    return check_plasma_frequency(pic->setup, frequency_square);
 }

@@ -1,17 +1,36 @@
 #include "schedule/lockstep.h"
 
-static Status run_phase(Lockstep *lockstep, const Phase *phase, int64_t step) {
-    const Block *block = lockstep->block; // an earlier phase may have changed its cells
-    BlockRegions regions = lockstep->split_border ? block_regions(block) : (BlockRegions){{block->owned}, 1};
+#include "domain/ranks.h"
+
+static Status run_region(Lockstep *lockstep, const Phase *phase, Box region, int64_t step) {
+    if (!phase->run || box_volume(region) == 0) return MOTE_OK;
     TRY(stopwatch_switch(&lockstep->stopwatch, lockstep->queue, phase->name));
-    for (int i = 0; phase->run && i < regions.count; i++)
-        TRY(phase->run(phase->state, &(PhaseCall){lockstep->queue, regions.boxes[i], step}));
-    for (int i = 0; i < PHASE_MAX_EXCHANGES; i++) {
-        const Exchange *exchange = &phase->then[i];
-        if (exchange->kind == EXCHANGE_NONE) continue;
-        TRY(stopwatch_switch(&lockstep->stopwatch, lockstep->queue, exchange->name));
-        TRY(exchange->within_block(exchange->subject, lockstep->queue));
-    }
+    return phase->run(phase->state, &(PhaseCall){lockstep->queue, region, step});
+}
+
+static Status run_hook(Lockstep *lockstep, const char *name, Status (*hook)(void *, Queue *), void *subject) {
+    if (!hook) return MOTE_OK;
+    TRY(stopwatch_switch(&lockstep->stopwatch, lockstep->queue, name));
+    return hook(subject, lockstep->queue);
+}
+
+static Status run_phase(Lockstep *lockstep, const Phase *phase, int64_t step) {
+    const Block *block = lockstep->block;
+    const Exchange *end = phase->then + PHASE_MAX_EXCHANGES;
+    bool sends = false;
+    for (const Exchange *exchange = phase->then; exchange < end; exchange++)
+        sends |= exchange->send && rank_count() > 1;
+    BlockRegions regions = {.core = block->owned};
+    if (sends || lockstep->split_border) regions = block_regions(block, lockstep->split_border);
+
+    for (int i = 0; i < regions.border_count; i++) TRY(run_region(lockstep, phase, regions.border[i], step));
+    for (const Exchange *exchange = phase->then; sends && exchange < end; exchange++)
+        TRY(run_hook(lockstep, "pack messages", exchange->send, exchange->subject));
+    TRY(run_region(lockstep, phase, regions.core, step));
+    for (const Exchange *exchange = phase->then; sends && exchange < end; exchange++)
+        TRY(run_hook(lockstep, "wait for messages", exchange->receive, exchange->subject));
+    for (const Exchange *exchange = phase->then; exchange < end; exchange++)
+        TRY(run_hook(lockstep, exchange->name, exchange->within_block, exchange->subject));
     return MOTE_OK;
 }
 

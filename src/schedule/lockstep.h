@@ -1,4 +1,5 @@
-// The lockstep scheduler: the whole block takes one step after another.
+// The lockstep scheduler: all blocks take one step after another. A phase runs on the border first, and on
+// the core while the border's messages travel.
 #pragma once
 
 #include "domain/block.h"
@@ -8,7 +9,7 @@
 typedef struct {
     Queue *queue;
     const Block *block;
-    // Run each phase on the border's boxes and then on the core, not on the block at once. No bit may change.
+    // Split off a border on all sides and in all phases, not only where messages need it. No bit may change.
     bool split_border;
     Stopwatch stopwatch;
 } Lockstep;

@@ -21,6 +21,13 @@ typedef struct {
     Exchange then[PHASE_MAX_EXCHANGES];
 } Phase;
 
+// Takes the first free place in `then`, and there must be one.
+static inline void phase_add_exchange(Phase *phase, Exchange exchange) {
+    Exchange *place = phase->then;
+    while (place->kind != EXCHANGE_NONE) place++;
+    *place = exchange;
+}
+
 // A zeroed PhaseList is a valid empty one.
 typedef struct {
     Phase *phases;

@@ -90,7 +90,7 @@ double complex run_mode(Run *run, Quantity quantity, const int mode[3]) {
 
 static Status keep_batch(const ParticleBatch *batch, void *context) {
     for (int64_t i = 0; i < batch->count; i++) {
-        TestParticle *particle = (TestParticle *)context + batch->first + i;
+        TestParticle *particle = (*(TestParticle **)context)++;
         *particle = (TestParticle){.id = batch->id[i], .weight = batch->weight[i]};
         for (int axis = 0; axis < 3; axis++) {
             particle->position[axis] = batch->position[axis][i];
@@ -107,10 +107,12 @@ static int compare_particles(const void *a, const void *b) {
 }
 
 TestParticle *run_particles(Run *run, int species, bool synchronised) {
-    size_t count = (size_t)pic_particle_count(run->pic, species);
+    size_t count = (size_t)pic_own_particle_count(run->pic, species);
     TestParticle *particles = NULL;
     assert_ok(ALLOCATE(particles, count));
-    assert_ok(pic_read_particles(run->pic, species, synchronised, keep_batch, particles));
+    TestParticle *next = particles;
+    assert_ok(pic_read_particles(run->pic, species, synchronised, keep_batch, (void *)&next));
+    assert_ptr_equal(next, particles + count);
     qsort(particles, count, sizeof *particles, compare_particles);
     return particles;
 }

@@ -37,7 +37,7 @@ typedef struct {
     double position[3], momentum[3], weight, fields[6];
 } TestParticle;
 
-// In the order of their IDs. The caller frees them.
+// This rank's, in the order of their IDs. The caller frees them.
 TestParticle *run_particles(Run *run, int species, bool synchronised);
 
 double largest_magnitude(const double *values, int64_t count);

@@ -164,12 +164,12 @@ Status lists_add_phases(Md *md, PhaseList *phases) {
     TRY(phases_append(phases, (Phase){.name = NEIGHBORS,
                                       .run = look_at_displacement,
                                       .state = md,
-                                      .then = {{EXCHANGE_GLOBAL, NEIGHBORS, decide, md}}}));
+                                      .then = {{EXCHANGE_GLOBAL, NEIGHBORS, decide, .subject = md}}}));
     return phases_append(phases, (Phase){.name = NEIGHBORS,
                                          .run = wrap,
                                          .is_due = rebuild_is_due,
                                          .state = md,
-                                         .then = {{EXCHANGE_MIGRATE, NEIGHBORS, migrate, md}}});
+                                         .then = {{EXCHANGE_MIGRATE, NEIGHBORS, migrate, .subject = md}}});
 }
 
 Status lists_begin_run(Md *md) {

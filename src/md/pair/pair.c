@@ -189,7 +189,7 @@ Status pair_add_phases(Md *md, PhaseList *phases) {
     TRY(phases_append(phases, (Phase){.name = PAIRS, .run = begin_forces, .state = md}));
     if (!md->pair) return MOTE_OK;
     TRY(md->pair->style->add_phases(md->pair, phases));
-    Exchange totals = {EXCHANGE_GLOBAL, PAIRS, finish_tallies, &md->engine->tallies.sums};
+    Exchange totals = {EXCHANGE_GLOBAL, PAIRS, finish_tallies, .subject = &md->engine->tallies.sums};
     return phases_append(phases, (Phase){.name = PAIRS, .is_due = is_tallied, .state = md, .then = {totals}});
 }
 

@@ -191,7 +191,7 @@ static Status store_totals(void *subject, Queue *queue) {
 
 static Status add_phases(Pair *pair, PhaseList *phases) {
     Phase phase = pair_phase(pair, sum_terms);
-    phase.then[0] = (Exchange){EXCHANGE_ADD_GUARDS, phase.name, store_totals, pair};
+    phase.then[0] = (Exchange){EXCHANGE_ADD_GUARDS, phase.name, store_totals, .subject = pair};
     return phases_append(phases, phase);
 }
 

@@ -36,14 +36,15 @@ static Status deposit_charge(Pic *pic, FieldRequest request, Source *charge) {
             status = phases_append(&list, species_charge_phase(&pic->species[index]));
     if (status == MOTE_OK && list.count > 0)
         status = source_add_phases(charge, pic->setup, &pic->fields.patches, &list);
-    if (status == MOTE_OK) status = source_create(charge, pic->device, &pic->block, 1, &nodal);
+    if (status == MOTE_OK)
+        status = source_create(charge, pic->device, &pic->block, &pic->fields.guards, 1, &nodal);
     if (status == MOTE_OK) status = pic_run_aside(pic, &list);
     phases_release(&list);
     return status;
 }
 
 static Status take_field_divergence(Pic *pic, const Mesh *field, uint8_t staggering, Mesh *divergence) {
-    TRY(mesh_create(divergence, pic->device, &pic->block, 1, &staggering));
+    TRY(mesh_create(divergence, pic->device, &pic->block, &pic->fields.guards, 1, &staggering));
     DivergenceArgs args = {.to = divergence->view, .from = field->view};
     for (int axis = 0; axis < 3; axis++) args.courant[axis] = pic->fields.units.courant[axis];
     return take_divergence(&pic->device->queue, pic->block.owned, &args);

@@ -2,6 +2,7 @@
 // ID.
 #include "base/memory.h"
 #include "device/upload.h"
+#include "domain/ranks.h"
 #include "pic/diagnostics/readout_kernels.h"
 #include "pic/state.h"
 
@@ -70,13 +71,12 @@ static Status visit_all(Readout *readout, const TiledParticles *store) {
     Device *device = readout->pic->device;
     int64_t tile_count = block_tile_count(store->block);
     size_t batch = (size_t)min_int(store->totals.particles, BATCH_SIZE);
-    TRY(ALLOCATE(readout->tiles, (size_t)tile_count));
+    TRY(tiled_download_tiles(store, &device->queue, &readout->tiles));
     TRY(ALLOCATE(readout->offsets, (size_t)tile_count + 1));
     TRY(ALLOCATE(readout->ids, batch));
     TRY(ALLOCATE(readout->values, batch * READOUT_COLUMNS));
     TRY(buffer_reserve(&readout->device_values, device, batch * READOUT_COLUMNS * sizeof(double), "output"));
     readout->args.values = readout->device_values.data;
-    TRY(queue_download(&device->queue, readout->tiles, store->tiles.data, (size_t)tile_count * sizeof(Tile)));
 
     int64_t *offsets = readout->offsets;
     for (int64_t first = 0, count = 0; first < tile_count; first += count) {
@@ -95,7 +95,8 @@ Status pic_read_particles(Pic *pic, int species, bool synchronised, ParticleVisi
                        .args = {species_view(chosen), species_forces(chosen, pic->step, 0.5),
                                 .pushes = synchronised && pic->step > 0},
                        .visit = visit,
-                       .context = context};
+                       .context = context,
+                       .visited = ranks_sum_before(pic_own_particle_count(pic, species))};
     Status status = visit_all(&readout, &chosen->store);
     free(readout.tiles);
     free(readout.offsets);

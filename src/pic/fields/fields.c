@@ -81,9 +81,10 @@ Status fields_create(Fields *fields, Device *device, int deposit_reach) {
     for (int component = 0; component < 6; component++)
         for (int axis = 0; axis < 3; axis++)
             staggering[component] |= yee_is_staggered(component, axis) << axis;
-    TRY(mesh_create(&fields->electric, device, fields->block, 3, staggering));
-    TRY(mesh_create(&fields->magnetic, device, fields->block, 3, staggering + 3));
-    TRY(source_create(&fields->current, device, fields->block, 3, staggering));
+    TRY(mesh_plan_guards(&fields->guards, device, fields->block));
+    TRY(mesh_create(&fields->electric, device, fields->block, &fields->guards, 3, staggering));
+    TRY(mesh_create(&fields->magnetic, device, fields->block, &fields->guards, 3, staggering + 3));
+    TRY(source_create(&fields->current, device, fields->block, &fields->guards, 3, staggering));
     if (fields->setup->species_count > 0)
         TRY(patches_create(&fields->patches, device, fields->block, deposit_reach));
 
@@ -103,7 +104,18 @@ double fields_memory(const Fields *fields, const Device *device, int deposit_rea
            patches_memory(device, fields->block, deposit_reach);
 }
 
+Status fields_follow_cuts(Fields *fields, Device *device, const Block *old) {
+    patches_release(&fields->patches); // first, to make room
+    halo_release(&fields->guards);
+    Mesh *meshes[] = {&fields->electric, &fields->magnetic, &fields->current.result, &fields->current.spare};
+    for (int i = 0; i < COUNT_OF(meshes); i++) TRY(mesh_follow_cuts(meshes[i], old));
+    if (fields->setup->species_count > 0)
+        TRY(patches_create(&fields->patches, device, fields->block, fields->patches.reach));
+    return mesh_plan_guards(&fields->guards, device, fields->block);
+}
+
 void fields_release(Fields *fields) {
+    halo_release(&fields->guards);
     mesh_release(&fields->electric);
     mesh_release(&fields->magnetic);
     source_release(&fields->current);

@@ -13,6 +13,7 @@ typedef struct {
     Mesh electric, magnetic;
     Source current;
     Patches patches;
+    Halo guards;
 } Fields;
 
 // Appends the phases that follow the deposit.
@@ -20,4 +21,6 @@ Status fields_add_phases(Fields *fields, PhaseList *list);
 // Makes the meshes, with the initial fields; the block's guard must be set. The guard cells are left stale.
 Status fields_create(Fields *fields, Device *device, int deposit_reach);
 double fields_memory(const Fields *fields, const Device *device, int deposit_reach);
+// Collective. After the cuts have moved from those of `old`. The guard cells are left stale.
+Status fields_follow_cuts(Fields *fields, Device *device, const Block *old);
 void fields_release(Fields *fields);

@@ -26,22 +26,24 @@ Status source_add_phases(Source *source, const PicSetup *setup, Patches *patches
     // The passes alternate between the two meshes, and the last one ends in the result.
     Mesh *meshes[2] = {&source->result, &source->spare};
     source->sum = (PatchSum){patches, meshes[count % 2]};
-    Phase phase = {.name = "sum currents", .then = {patches_sum(&source->sum)}};
+    phase_add_exchange(&list->phases[list->count - 1], patches_sum(&source->sum));
+    if (count > 0) TRY(phases_append(list, (Phase){.then = {mesh_copy_guards(source->sum.mesh)}}));
     for (int i = 0; i < count; i++) {
         FilterPass *pass = &source->passes[i];
         *pass = (FilterPass){.to = meshes[(count - i - 1) % 2], .from = meshes[(count - i) % 2]};
         for (int axis = 0; axis < 3; axis++) pass->along[axis] = i < setup->filter_passes[axis];
-        phase.then[1] = mesh_copy_guards(pass->from);
+        Phase phase = {.name = "filter", .run = run_filter_pass, .state = pass, .reach = 1};
+        if (i + 1 < count) phase.then[0] = mesh_copy_guards(pass->to);
         TRY(phases_append(list, phase));
-        phase = (Phase){.name = "filter", .run = run_filter_pass, .state = pass, .reach = 1};
     }
-    return phases_append(list, phase);
+    return MOTE_OK;
 }
 
-Status source_create(Source *source, Device *device, const Block *block, int components,
+Status source_create(Source *source, Device *device, const Block *block, Halo *guards, int components,
                      const uint8_t *staggering) {
-    if (source->pass_count > 0) TRY(mesh_create(&source->spare, device, block, components, staggering));
-    return mesh_create(&source->result, device, block, components, staggering);
+    if (source->pass_count > 0)
+        TRY(mesh_create(&source->spare, device, block, guards, components, staggering));
+    return mesh_create(&source->result, device, block, guards, components, staggering);
 }
 
 void source_release(Source *source) {

@@ -18,9 +18,10 @@ typedef struct {
     int pass_count;
 } Source;
 
-// Appends the phases that follow the deposit. They leave the guard cells of `result` stale.
+// Appends the phases that follow the deposit, which must be the last phase of the list. They leave the guard
+// cells of `result` stale.
 Status source_add_phases(Source *source, const PicSetup *setup, Patches *patches, PhaseList *list);
-Status source_create(Source *source, Device *device, const Block *block, int components,
+Status source_create(Source *source, Device *device, const Block *block, Halo *guards, int components,
                      const uint8_t *staggering);
 void source_release(Source *source);
 // How many meshes a source has.

@@ -168,8 +168,9 @@ KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, in
 
     const int32_t *pages = tile_pages(&species->tiled, frame.index);
     const int nodes = patch_layout(dims, order).nodes, sum_count = deposit_components(args->mode) * nodes;
-    real *patch = patch_values(&args->patches, frame.index, 0);
-    bool filled = args->patches.filled[frame.index];
+    const int64_t patch_place = patch_index(&args->patches, frame.tile);
+    real *patch = patch_values(&args->patches, patch_place, 0);
+    bool filled = args->patches.filled[patch_place];
     int32_t carry_words[MOST_SUMS_PER_THREAD];
 
     for (fixed limit = FIXED_MAX; limit > 0; filled = true) {
@@ -213,7 +214,7 @@ KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, in
             patch[i] = filled ? patch[i] + value : value;
         }
     }
-    if (threadIdx.x == 0) args->patches.filled[frame.index] = 1;
+    if (threadIdx.x == 0) args->patches.filled[patch_place] = 1;
 }
 
 #define DEPOSIT_NAME(dims, order) KERNEL_VARIANT(deposit_##dims##d_order##order)

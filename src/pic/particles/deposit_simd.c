@@ -230,6 +230,7 @@ static void deposit_tile(const DepositArgs *args, Cell tile) {
     const int count = species->tiled.tiles[frame.index].count;
     const PatchLayout layout = patch_layout(dims, species->order);
     const int last_page_slot = (count - 1) & -PAGE_ROWS;
+    const int64_t patch = patch_index(&args->patches, tile);
     TileSums sums;
     for (fixed limit = FIXED_MAX; limit > 0 && count > 0;) {
         prefetch_page(species, frame.index, last_page_slot);
@@ -252,9 +253,9 @@ static void deposit_tile(const DepositArgs *args, Cell tile) {
                 for (int c = 0; c < components; c++) carry_sums(&sums, c, layout.nodes);
         }
         for (int c = 0; c < components; c++)
-            add_to_patch(patch_values(&args->patches, frame.index, c), args->patches.filled[frame.index],
-                         &sums, c, round.unit[c], &layout);
-        args->patches.filled[frame.index] = 1;
+            add_to_patch(patch_values(&args->patches, patch, c), args->patches.filled[patch], &sums, c,
+                         round.unit[c], &layout);
+        args->patches.filled[patch] = 1;
     }
 }
 

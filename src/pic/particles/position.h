@@ -48,9 +48,6 @@ INLINE void position_in_space(const SpeciesView *species, const TileFrame *frame
     }
 }
 
-// Directions to the 27 tiles around and including one's own are numbered with x fastest.
-enum { DIRECTION_COUNT = 27, DIRECTION_STAY = 13 };
-
 INLINE lanes_fixed direction_of(const lanes_fixed position[3], const fixed extent[3], int dims) {
     lanes_fixed direction = splat_fixed(DIRECTION_STAY);
     UNROLL
@@ -68,7 +65,7 @@ INLINE void announce_leavers(const SpeciesView *species, const TileFrame *frame,
     if (count == 0 || direction == DIRECTION_STAY) return;
     const int step[3] = {direction % 3 - 1, direction / 3 % 3 - 1, direction / 9 - 1};
     Cell tile = frame->tile;
-    tiled_announce(&species->tiled, frame->index, tile_step(&species->tiled.block, &tile, step), count);
+    tiled_announce(&species->tiled, frame->index, tile_step(&species->tiled, &tile, step), count);
 }
 
 // Sends a particle to the tile that its position has moved into.
@@ -82,7 +79,7 @@ INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, in
         step[axis] = (position[axis] >= frame->extent[axis]) - (position[axis] < 0);
     }
     Cell tile = frame->tile;
-    int64_t target = tile_step(&species->tiled.block, &tile, step);
+    int64_t target = tile_step(&species->tiled, &tile, step);
     Box cells = block_tile_cells(&species->tiled.block, tile);
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
@@ -90,5 +87,5 @@ INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, in
         fixed shift = step[axis] > 0 ? -frame->extent[axis] : box_extent(cells, axis) * one_cell(dims);
         species->position[axis][row] = position[axis] + shift;
     }
-    tiled_depart(&species->tiled, row, target);
+    tiled_depart(&species->tiled, row, tile, target);
 }

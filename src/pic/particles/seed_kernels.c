@@ -152,6 +152,7 @@ ITEM_KERNEL(seed_listed, SeedArgs) {
         particle.position[axis] = fixed_position(cell - (tile.at[axis] << block->tile_bits[axis]),
                                                  fmax(cells - cell, 0.0), grid->dims);
     }
+    if (!box_contains(block_tiles(block, block->owned), tile)) return;
     if (args->writes) {
         write_particle(&args->species, block_tile_index(block, tile), &particle);
     } else {

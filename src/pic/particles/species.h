@@ -1,7 +1,7 @@
 // One species: its particles, and the phases that advance them.
 #pragma once
 
-#include "domain/tiled_particles.h"
+#include "domain/tiled_migration.h"
 #include "pic/fields/fields.h"
 #include "pic/particles/step_kernels.h"
 
@@ -23,6 +23,7 @@ typedef struct {
     TiledParticles store;
 } Species;
 
+// May be called again when the block has changed.
 Status plasma_create(Plasma *plasma, Device *device);
 void plasma_release(Plasma *plasma);
 

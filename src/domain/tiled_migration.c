@@ -1,0 +1,151 @@
+#include "domain/tiled_migration.h"
+
+#include "base/memory.h"
+#include "device/upload.h"
+#include "domain/partition.h"
+#include "domain/ranks.h"
+#include "domain/tiled_kernels.h"
+
+static size_t transit_row_size(const TiledParticles *store) {
+    const Columns columns = table_columns(&store->table, CARRIED_BY_MIGRATION);
+    return (size_t)transit_row_words(&columns) * sizeof(uint32_t);
+}
+
+static int64_t transit_rows_to_hold(int64_t rows) {
+    return rows + rows / 16 + PAGE_ROWS;
+}
+
+double tiled_transit_memory(const TiledParticles *store, double share) {
+    return (double)transit_rows_to_hold((int64_t)(share * (double)store->totals.particles)) *
+           (double)transit_row_size(store);
+}
+
+static Status reserve_transit(TiledParticles *store, Device *device, int64_t rows) {
+    Buffer *buffer = &store->transit->buffer;
+    if (buffer->data && (size_t)rows * transit_row_size(store) <= buffer->size) return MOTE_OK;
+    buffer_release(buffer); // it is empty, so it need not be held twice
+    return buffer_reserve(buffer, device, (size_t)transit_rows_to_hold(rows) * transit_row_size(store),
+                          "particles that change tile");
+}
+
+static bool has_neighbours(const TiledParticles *store) {
+    return store->neighbours.peer_count > 0;
+}
+
+// The pages can be planned only when it is known who comes from other ranks.
+static Status plan(void *subject, Queue *queue) {
+    TiledParticles *store = subject;
+    TRY(tiled_run_plan(store, queue, has_neighbours(store) ? PLAN_TRANSIT : PLAN_TRANSIT | PLAN_PAGES));
+    return reserve_transit(store, queue->device, store->totals.transit_rows);
+}
+
+static Status send_outboxes(void *subject, Queue *queue) {
+    TiledParticles *store = subject;
+    const size_t row_size = transit_row_size(store);
+    for (int i = 0; i < store->neighbours.peer_count; i++)
+        store->neighbours.peers[i].send_size = (size_t)store->totals.outbox_rows[i] * row_size;
+    const char *rows = store->transit->buffer.data;
+    return channel_send(&store->neighbours, queue, rows + (size_t)store->totals.first_outbox_row * row_size);
+}
+
+static Status receive_rows(void *subject, Queue *queue) {
+    return channel_receive(&((TiledParticles *)subject)->neighbours, queue);
+}
+
+static int64_t received_rows(const TiledParticles *store, const Channel *channel) {
+    size_t size = 0;
+    for (int i = 0; i < channel->peer_count; i++) size += channel->peers[i].receive_size;
+    return (int64_t)(size / transit_row_size(store));
+}
+
+static TiledView view_of_received(const TiledParticles *store) {
+    TiledView view = tiled_view(store);
+    view.transit = store->neighbours.incoming.data;
+    return view;
+}
+
+static Status settle(void *subject, Queue *queue) {
+    TiledParticles *store = subject;
+    const int64_t received = received_rows(store, &store->neighbours);
+    TiledView view = view_of_received(store);
+    if (has_neighbours(store)) {
+        TRY(announce_rows(queue, received, &view));
+        TRY(tiled_run_plan(store, queue, PLAN_PAGES));
+    }
+    TRY(tiled_make_room(store, queue));
+    view = tiled_view(store);
+    if (store->totals.transit_rows > 0) TRY(settle_arrivals(queue, block_tile_count(store->block), &view));
+    view = view_of_received(store);
+    return place_rows(queue, received, &view);
+}
+
+Exchange tiled_plan(TiledParticles *store) {
+    return (Exchange){.kind = EXCHANGE_MIGRATE, .name = "migrate", .within_block = plan, .subject = store};
+}
+
+Exchange tiled_migrate(TiledParticles *store) {
+    return (Exchange){EXCHANGE_MIGRATE, "migrate", settle, store, send_outboxes, receive_rows};
+}
+
+// Packs the tiles of the store's block that `now` gives to other ranks, and frees their pages.
+static Status pack_lost_tiles(TiledParticles *store, Queue *queue, const Block *now, Channel *channel,
+                              Tile *tiles) {
+    const Block *old = store->block;
+    int64_t rows = 0;
+    for (int rank = 0; rank < rank_count(); rank++) {
+        const Box given = block_tiles(old, box_overlap(old->owned, partition_box(now->partition, rank)));
+        const Box taken = box_overlap(partition_box(old->partition, rank), now->owned);
+        if (rank == rank_index() || box_volume(given) + box_volume(taken) == 0) continue;
+        const int64_t first = rows;
+        for (int64_t i = 0; i < box_volume(given); i++) {
+            Tile *tile = &tiles[block_tile_index(old, box_cell(given, i))];
+            tile->first_transit = rows;
+            rows += tile->leaving = tile->count;
+        }
+        TRY(channel_add_peer(channel, rank));
+        channel->peers[channel->peer_count - 1].send_size = (size_t)(rows - first) * transit_row_size(store);
+    }
+    TRY(reserve_transit(store, queue->device, rows));
+    TRY(queue_upload(queue, store->tiles.data, tiles, (size_t)block_tile_count(old) * sizeof *tiles));
+    const TiledView view = tiled_view(store);
+    TRY(pack_whole_tiles(queue, block_tile_count(old), &view));
+    TRY(tiled_count(store, queue));
+    return tiled_make_room(store, queue);
+}
+
+// The tiles that stay keep their pages, and get their places in the new block.
+static Status renumber_tiles(TiledParticles *store, Queue *queue, const Block *now) {
+    const Block *old = store->block;
+    const size_t count = (size_t)block_tile_count(now) + MOST_OUTBOXES;
+    const Box kept = block_tiles(old, box_overlap(old->owned, now->owned));
+    Tile *before = NULL, *after = NULL;
+    Status status = tiled_download_tiles(store, queue, &before);
+    if (status == MOTE_OK) status = ALLOCATE(after, count);
+    for (int64_t i = 0; i < box_volume(kept) && status == MOTE_OK; i++)
+        after[block_tile_index(now, box_cell(kept, i))] = before[block_tile_index(old, box_cell(kept, i))];
+    if (status == MOTE_OK)
+        status = buffer_upload(&store->tiles, queue->device, after, count * sizeof *after, "tiles");
+    free(before);
+    free(after);
+    return status;
+}
+
+Status tiled_follow_cuts(TiledParticles *store, Queue *queue, const Block *old) {
+    const Block *now = store->block;
+    Channel channel = {.tag = TAG_PARTICLES, .tells_sizes = true};
+    Tile *tiles = NULL;
+    store->block = old;
+    Status status = tiled_download_tiles(store, queue, &tiles);
+    if (status == MOTE_OK) status = pack_lost_tiles(store, queue, now, &channel, tiles);
+    if (status == MOTE_OK) status = renumber_tiles(store, queue, now);
+    store->block = now;
+    if (status == MOTE_OK) status = tiled_find_neighbours(store);
+    if (status == MOTE_OK) status = channel_send(&channel, queue, store->transit->buffer.data);
+    if (status == MOTE_OK) status = channel_receive(&channel, queue);
+    buffer_release(&store->transit->buffer); // far larger now than a step needs
+    if (status == MOTE_OK)
+        status = tiled_insert(store, queue, channel.incoming.data, received_rows(store, &channel));
+    channel_release(&channel);
+    free(tiles);
+    return status;
+}

@@ -1,0 +1,63 @@
+// Moves the cuts between ranks, to even out their particles and cells.
+#include "base/memory.h"
+#include "domain/ranks.h"
+#include "pic/state.h"
+
+// A particle's step takes about as long as that of this many cells.
+enum { CELLS_PER_PARTICLE = 2 };
+
+static Status find_tile_costs(Pic *pic, int64_t *costs) {
+    const Box own = block_tiles(&pic->block, pic->block.owned);
+    for (int64_t tile = 0; tile < box_volume(own); tile++)
+        costs[tile] = box_volume(block_tile_cells(&pic->block, box_cell(own, tile)));
+    Status status = MOTE_OK;
+    for (int index = 0; index < pic->setup->species_count && status == MOTE_OK; index++) {
+        Tile *tiles = NULL;
+        status = tiled_download_tiles(&pic->species[index].store, &pic->device->queue, &tiles);
+        for (int64_t tile = 0; tile < box_volume(own) && status == MOTE_OK; tile++)
+            costs[tile] += (int64_t)CELLS_PER_PARTICLE * tiles[tile].next_count;
+        free(tiles);
+    }
+    return status;
+}
+
+Status pic_move_cuts(Pic *pic, Partition *old) {
+    if (rank_count() == 1) return MOTE_OK;
+    int64_t *costs = NULL;
+    Partition balanced = {0};
+    bool gains = false;
+    TRY(ALLOCATE(costs, (size_t)block_tile_count(&pic->block)));
+    Status status = find_tile_costs(pic, costs);
+    if (status == MOTE_OK) status = partition_balance(&balanced, &pic->block, costs, &gains);
+    free(costs);
+    if (!gains) {
+        partition_release(&balanced);
+        return status;
+    }
+    *old = pic->partition;
+    pic->partition = balanced;
+    pic->block.owned = partition_box(&pic->partition, rank_index());
+    return MOTE_OK;
+}
+
+static Status follow_cuts(Pic *pic, const Block *old) {
+    TRY(fields_follow_cuts(&pic->fields, pic->device, old));
+    TRY(pic_fill_guards(pic, &pic->fields.electric));
+    TRY(pic_fill_guards(pic, &pic->fields.magnetic));
+    for (int index = 0; index < pic->setup->species_count; index++)
+        TRY(tiled_follow_cuts(&pic->species[index].store, &pic->device->queue, old));
+    return plasma_create(&pic->plasma, pic->device);
+}
+
+Status pic_balance(Pic *pic) {
+    if (rank_count() == 1) return MOTE_OK;
+    Partition old_partition = {0};
+    Block old = pic->block;
+    old.partition = &old_partition;
+    TRY(stopwatch_switch(&pic->lockstep.stopwatch, &pic->device->queue, "balance"));
+    TRY(pic_move_cuts(pic, &old_partition));
+    Status status = old_partition.cuts[0] ? follow_cuts(pic, &old) : MOTE_OK;
+    partition_release(&old_partition);
+    TRY(status);
+    return stopwatch_switch(&pic->lockstep.stopwatch, &pic->device->queue, NULL);
+}
