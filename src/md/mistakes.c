@@ -9,7 +9,7 @@
 enum { STEPS_BETWEEN_LOOKS = 1000 };
 
 Status warn_about_integrators(Md *md) {
-    if (md->run.minimizing || md->run.first == md->run.last) return MOTE_OK;
+    if (md->run.minimizing || md->run.first == md->run.stop) return MOTE_OK;
     uint32_t integrated = 0;
     int64_t total = 0, count = 0;
     for (int i = 0; i < md->fix_count; i++) {

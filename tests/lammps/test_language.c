@@ -34,7 +34,7 @@ static void substitution(void **state) {
                   "hello\n0.999999999999999\n");
     assert_refused(*state, "print ${lang_name}", "no variable 'lang_name'; did you mean long_name?");
     assert_refused(*state, "print ${x", "expected $x, ${name} or $(formula)");
-    assert_refused(*state, "variable s string '$s'\nprint $s", "does not end");
+    assert_prints(*state, "variable i index '$i'\nprint \"$i ${long_name}\"", "$i 0.333333333333333\n");
     assert_refused(*state, "print $(1:%s)", "exactly one conversion");
     assert_refused(*state, "variable g format x '%f %f'", "exactly one conversion");
 }
@@ -70,7 +70,7 @@ static void conditions(void **state) {
     assert_refused(*state, "if 'temp > 1' then quit", "write $(temp)");
     assert_refused(*state, "if 'a == 1' then quit", "compared with a number");
     assert_refused(*state, "if 1 > 2 then quit", "needs quotes");
-    assert_refused(*state, "variable s string \"if 1 then '$s'\"\n$s", "nested over");
+    assert_refused(*state, "variable s index \"if 1 then '$s'\"\n$s", "nested over");
 }
 
 static void operators_bind_as_in_lammps(void **state) {

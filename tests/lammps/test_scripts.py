@@ -153,7 +153,8 @@ def test_a_full_disk_is_an_error(script):
 def test_mistakes_that_lammps_lets_pass(script):
     result = script(MELT + "create_atoms 1 box\nrun 10", status=None)
     assert result.returncode != 0 and "atom 1 " in result.stderr and "nan" not in result.stdout
-    assert "no atoms" in script(MELT + "group none empty\nunfix move\nfix move none nve\nrun 1").stderr
+    for verb in ("run", "check"):
+        assert "no atoms" in script(MELT + "group none empty\nfix move none nve\nrun 1", verb=verb).stderr
 
 
 def test_the_example_melts(mote):
@@ -221,6 +222,11 @@ def test_a_data_file_is_read_and_written_back(read):
     expected = (energy(1, 1, 1.25) + energy(0.5**0.5, 1.2**0.5, 1.25)) / 3
     assert first == pytest.approx([expected, 0.5625, 4.25, -0.75, 5.5, -1], rel=1e-10)
     assert again == first
+
+
+def test_write_data_warns_of_coefficients_that_it_leaves_out(read):
+    assert "pair ij" in read(DATA, "pair_coeff 1 2 0.3 1\nwrite_data new", status=0)
+    assert read(DATA, "write_data new", status=0) == ""
 
 
 def test_a_gzipped_data_file(script, tmp_path):

@@ -51,14 +51,14 @@ static Status take_sequence(Words *words, Sequence *sequence) {
     for (const char *at = text; is_valid; count++) {
         char *end = NULL;
         numbers[count] = strtoll(at, &end, 10);
-        is_valid = end != at && numbers[count] >= 1 && (*end == '\0' || (*end == ':' && count < 2));
+        is_valid =
+            end != at && numbers[count] >= (count == 2) && (*end == '\0' || (*end == ':' && count < 2));
         if (*end == '\0') break;
         at = end + 1;
     }
     *sequence = (Sequence){numbers[0], numbers[count > 0], numbers[2], false};
     if (is_valid && sequence->first <= sequence->last) return MOTE_OK;
-    return BAD_INPUT(words->origin, "group: '%s' is not a number from 1, or a rising A:B or A:B:STRIDE",
-                     text);
+    return BAD_INPUT(words->origin, "group: '%s' is not a whole number, or a rising A:B or A:B:STRIDE", text);
 }
 
 static Status read_sequences(Words *words, Membership *rule) {

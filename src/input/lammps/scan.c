@@ -33,10 +33,10 @@ static void add_name(Variables *set, char *name) {
     (void)define(set, name, "index", "");
 }
 
-// A lone $ cannot be substituted, and keeps a later `variable index` from taking effect.
+// An empty formula cannot be substituted, and keeps a later `variable index` from taking effect.
 static void forget_value(Scan *scan, char *name) {
     variables_remove(&scan->script->variables, name);
-    (void)define(&scan->script->variables, name, "string", "$");
+    (void)define(&scan->script->variables, name, "equal", "");
 }
 
 static Status report(Scan *scan, bool is_sure) {
@@ -75,7 +75,7 @@ static void track_variable(Scan *scan, const WordList *list, bool is_certain) {
     if (is_stepped && variables_find(variables, list->word[1])) return;
     Words words = {.command = "variable", .list = list->word + 1, .count = list->count - 1};
     bool is_plain = is_stepped || strcmp(style, "string") == 0 || strcmp(style, "delete") == 0;
-    if (!is_certain || !is_plain || variables_define(variables, &words) != MOTE_OK)
+    if (!is_certain || !is_plain || command_variable(scan->script, &words) != MOTE_OK)
         forget_value(scan, list->word[1]);
 }
 

@@ -7,7 +7,16 @@
 #include <string.h>
 
 Status command_variable(Script *script, Words *words) {
-    return variables_define(&script->variables, words);
+    if (words->count != 3 || strcmp(words->list[1], "string") != 0)
+        return variables_define(&script->variables, words);
+    char *list[] = {words->list[0], words->list[1], NULL}; // a string is filled in now, even in quotes
+    TRY(script_substitute(script, words->list[2], words->origin, &list[2]));
+    Words filled = *words;
+    filled.list = list;
+    Status status = variables_define(&script->variables, &filled);
+    words->taken = filled.taken;
+    free(list[2]);
+    return status;
 }
 
 static Status write_to_file(const char *text, const char *path, bool appends, Origin origin) {

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MAX_SUBSTITUTIONS = 10000 };
-
 // `inside` is what stands within $( ), and may end in :FORMAT.
 static Status immediate_text(Script *script, char *inside, Origin origin, char **text) {
     char *colon = strstr(inside, ":%");
@@ -29,14 +27,16 @@ static char *reference_end(char *dollar) {
     return NULL;
 }
 
-static Status replace_reference(Script *script, char **text, size_t start, Origin origin) {
-    char *dollar = *text + start, *end = reference_end(dollar), *value = NULL, *replaced = NULL;
+// Moves `at` from the $ to the end of the value, which is not searched again.
+static Status replace_reference(Script *script, char **text, size_t *at, Origin origin) {
+    char *dollar = *text + *at, *end = reference_end(dollar), *value = NULL, *replaced = NULL;
     if (!end) return BAD_INPUT(origin, "expected $x, ${name} or $(formula), not '%.40s'", dollar);
     char kind = dollar[1], letter[] = {kind, '\0'};
     *dollar = *end = '\0';
     TRY(kind == '(' ? immediate_text(script, dollar + 2, origin, &value)
                     : variable_text(script, kind == '{' ? dollar + 2 : letter, origin, &value));
     Status status = text_format(&replaced, "%s%s%s", *text, value, end + 1);
+    *at += strlen(value);
     free(value);
     free(*text);
     *text = replaced;
@@ -44,14 +44,11 @@ static Status replace_reference(Script *script, char **text, size_t start, Origi
 }
 
 static Status replace_references(Script *script, char **text, Origin origin) {
-    int count = 0;
     for (size_t at = 0; (*text)[at];) {
         if ((*text)[at] != '$')
             at += (size_t)max_int((int64_t)statement_quoted_length(*text + at), 1);
-        else if (++count > MAX_SUBSTITUTIONS)
-            return BAD_INPUT(origin, "the substitution does not end: a variable's value names that variable");
         else
-            TRY(replace_reference(script, text, at, origin)); // the value may hold another $
+            TRY(replace_reference(script, text, &at, origin));
     }
     return MOTE_OK;
 }

@@ -89,6 +89,9 @@ Status command_write_data(Script *script, Words *words) {
                  !words_accept(words, "noinit"))
             return words_refuse(words, "nocoeff pair nofix nolabelmap noinit");
     }
+    if (coefficients == OWN_COEFFICIENTS && md_pair_has_cross_coefficients(md))
+        message_warn(words->origin,
+                     "write_data leaves out the coefficients of unlike types: add `pair ij` to keep them");
     TRY(md_require_masses(md, words->origin));
     TRY(settle_atoms(md, words->origin));
     script->has_skipped_data = script_is_checking(script);

@@ -123,6 +123,14 @@ Status md_pair_cutoff(Md *md, Origin origin, double *cutoff) {
     return MOTE_OK;
 }
 
+bool md_pair_has_cross_coefficients(const Md *md) {
+    const Analytic *analytic = md->pair && md->pair->style->analytic ? md->pair->state : NULL;
+    for (int a = 1; analytic && analytic->entries && a <= md->type_count; a++)
+        for (int b = a + 1; b <= md->type_count; b++)
+            if (analytic->entries[type_pair_index(md, a, b)].is_set) return true;
+    return false;
+}
+
 void md_pair_coefficients(Md *md, int type_a, int type_b, double numbers[PAIR_MAX_COEFFICIENTS], int *count) {
     const AnalyticForm *form = md->pair ? md->pair->style->analytic : NULL;
     *count = form && analytic_numbers(md->pair, type_a, type_b, numbers) ? form->number_count + 1 : 0;
