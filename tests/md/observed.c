@@ -56,6 +56,12 @@ HostAtom *scripted_atoms(Script *script) {
     return sorted;
 }
 
+double scripted_wrapped(const Script *script, const HostAtom *atom, int axis) {
+    double position = atom->position[axis];
+    space_wrap(&script->md->space, axis, &position);
+    return position;
+}
+
 Script *scripted_mixture(MotePrecision precision, int threads, int cells) {
     Script *script = scripted_open(precision, threads, "lattice fcc 0.85");
     scripted_runf(script,

@@ -50,8 +50,7 @@ static void sum_slabs(Script *script, Slab slabs[SLABS]) {
     const Space *space = &script->md->space;
     for (HostAtom *atom = atoms; atom < atoms + script->md->atom_count; atom++) {
         const double mass = script->md->mass[atom->type], *v = atom->velocity;
-        space_wrap(space, 1, &atom->position[1]);
-        Slab *slab = &slabs[(int)(SLABS * atom->position[1] / space_length(space, 1))];
+        Slab *slab = &slabs[(int)(SLABS * scripted_wrapped(script, atom, 1) / space_length(space, 1))];
         slab->count++;
         slab->mass += mass;
         slab->velocity += v[0];
@@ -120,7 +119,7 @@ static void a_dump_holds_the_chosen_atoms(void **state) {
     unlink(path);
     HostAtom *atoms = scripted_atoms(script);
     for (const HostAtom *atom = atoms; atom < atoms + 256; atom++)
-        if (atom->type == 2 && atom->position[0] <= 4 && atom->velocity[0] > -0.5)
+        if (atom->type == 2 && scripted_wrapped(script, atom, 0) <= 4 && atom->velocity[0] > -0.5)
             expect_row(file, atom, &script->md->space);
     assert_true(ftell(file) > 0);
     assert_int_equal(fscanf(file, "%*s"), EOF);

@@ -17,8 +17,8 @@ static void temperatures_count_their_own_freedom(void **state) {
         two_count += atom->type == 2;
         xy += atom->type == 2 ? m * v[0] * v[1] : 0;
         flat += twice - m * v[1] * v[1];
-        low += atom->position[2] <= 3 ? twice : 0;
-        low_count += atom->position[2] <= 3;
+        low += scripted_wrapped(script, atom, 2) <= 3 ? twice : 0;
+        low_count += scripted_wrapped(script, atom, 2) <= 3;
         mass += m;
     }
     double tolerance = scripted_rounding(script);

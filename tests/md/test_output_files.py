@@ -67,6 +67,20 @@ def test_thermo_multi_and_formats(run):
     assert "\n  0 2% <8.0> 2\n" in out
 
 
+def test_standard_thermo_shows_the_volume_of_a_box_that_changes(run):
+    assert "Press          Volume    \n" in run("change_box all boundary p s p\nrun 0").stdout
+
+
+def test_builds_are_counted_from_each_run_s_start(run):
+    out = run("thermo_style custom nbuild\nthermo_modify format int <%d>\nrun 3\nrun 2").stdout
+    assert [line for line in out.splitlines() if line.startswith("<")] == ["<0>", "<3>", "<0>", "<2>"]
+
+
+def test_every_file_of_a_dump_states_the_units(run, tmp_path):
+    run("dump d all atom 1 out.*\ndump_modify d units yes\nrun 1")
+    assert (tmp_path / "out.1").read_text().startswith("ITEM: UNITS\nlj\nITEM: TIMESTEP\n1\n")
+
+
 def test_dump_atom(run, tmp_path):
     run("dump d all atom 2 out\ndump_modify d image yes\nrun 2")
     snapshot = (

@@ -71,7 +71,7 @@ def numbered(command: str, cases: list[str]) -> str:
 
 
 # Left out are the options where LAMMPS departs from its manual: see docs/md-output.md.
-MODES = ["sum", "min", "max", "ave", "sumsq", "avesq", "minabs", "maxabs"]
+MODES = ["sum", "min", "max", "ave", "sumsq", "avesq", "maxabs"]
 BINS = [
     "bin/1d x lower 0.3 units reduced",
     "bin/1d y center 0.7",
@@ -106,10 +106,10 @@ CORRELATIONS = [
 # Each runs in every system.
 SCRIPTS = {
     "keywords": thermo(
-        """elapsed elaplong dt time atoms temp press pe ke etotal evdwl ecoul epair ebond eangle edihed eimp emol &
-        elong etail enthalpy ecouple econserve vol density lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz xlat ylat &
-        zlat bonds angles dihedrals impropers pxx pyy pzz pxy pxz pyz fmax fnorm nbuild ndanger cella cellb &
-        cellc cellalpha cellbeta cellgamma v_wave""",
+        "elapsed elaplong dt time atoms temp press pe ke etotal evdwl ecoul epair ebond eangle edihed eimp "
+        "emol elong etail enthalpy ecouple econserve vol density lx ly lz xlo xhi ylo yhi zlo zhi xy xz yz "
+        "xlat ylat zlat bonds angles dihedrals impropers pxx pyy pzz pxy pxz pyz fmax fnorm nbuild ndanger "
+        "cella cellb cellc cellalpha cellbeta cellgamma v_wave",
         40,
     )
     + "thermo_modify norm no \n run 5 \n thermo_modify norm yes \n run 5",
@@ -121,7 +121,7 @@ SCRIPTS = {
         compute p all pressure flat
         compute w all pressure NULL virial
         compute q all pressure inner ke
-        {thermo("c_flat c_flat[*] c_inner c_inner[2*4] c_part c_k c_u c_p c_p[*] c_w c_w[4] c_q temp ke press")}
+        {thermo("c_flat c_flat[*] c_inner c_inner[2*4] c_part c_k c_u c_p[*] c_w c_w[4] c_q temp ke press")}
         thermo_modify temp inner
         run 10
         thermo_modify press w
@@ -157,8 +157,10 @@ SCRIPTS = {
         compute g all cna/atom ${{near}}
         compute h all rdf 25
         compute i two rdf 10 * * 1 2
-        compute j all rdf 12 1 1 1 2 2* 1 * 2 cutoff ${{near}}
-        {numbered("fix {case} all ave/time 5 2 10 c_{case}[*] mode vector file out.{case} format ' %.15g'", [*"hij"])}
+        compute j all rdf 12 1 1 1 2 2 * * 2 cutoff ${{near}}
+        fix h all ave/time 5 2 10 c_h[*] mode vector file out.h format ' %.15g'
+        fix i all ave/time 5 2 10 c_i[*] mode vector file out.i format ' %.15g'
+        fix j all ave/time 5 2 10 c_j[*] mode vector file out.j format ' %.15g'
         {dump("c_a c_b[*] c_c c_d c_e c_f c_g")}
         {thermo("c_h[12][2]", 40)}""",
     "chunks": "variable band atom 2+1.5*sin(x+y) \n"
@@ -208,6 +210,7 @@ LAYOUTS = {
         compute k all ke
         thermo_style custom step atoms temp c_k c_thermo_press[1]
         run 30
+        thermo 0
         thermo_modify format line "%5d %4d %9.3f %g %e" colname 2 N colname c_k Motion
         run 2
         thermo_modify format float %12.5f format int %7d format -1 %.2e
@@ -223,6 +226,26 @@ LAYOUTS = {
         run 10
         thermo_style multi
         run 10""",
+    "fix-parts": f"""
+        fix heat two temp/rescale 2 3 3 0.01 1
+        fix push few addforce 0.3 0 0
+        fix_modify push energy yes virial yes
+        compute u all pe fix
+        compute w all pressure NULL fix
+        compute a all pe/atom pair
+        compute r all reduce sum c_a
+        compute c all chunk/atom bin/3d z lower 2 x center 1.1 y upper 1.7
+        fix c all ave/chunk 2 2 10 c density/number file out.c
+        {thermo("pe epair press ecouple econserve c_u c_w c_w[1] c_r f_heat f_push[*]")}""",
+    "lost": f"""
+        change_box all boundary p p f
+        velocity few set 0 0 -9
+        compute s all stress/atom NULL
+        {dump("z c_s[3]")}
+        {thermo("atoms temp press pe", 0)}
+        thermo_modify lost ignore
+        compute_modify thermo_temp dynamic/dof yes
+        run 60""",
     "print": """
         variable later equal step+3
         fix a all print 4 "at $(step): ${wave} $(temp:%.6f)" file out.a

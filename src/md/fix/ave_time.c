@@ -14,7 +14,6 @@ typedef struct {
     bool *is_extensive, *is_off; // by value; one that is off is the last sample, not a mean
     int64_t rows;
     double *sums, *latest; // row after row
-    bool has_sampled;
 } AveTime;
 
 static Status take_option(AveTime *ave, Words *words) {
@@ -44,6 +43,9 @@ static Status find_rows(const Fix *fix, bool update, int64_t *rows) {
     for (int i = 0; ave->of_vectors && i < ave->values.count; i++) {
         const Results *results = NULL;
         TRY(reference_results(&ave->values.list[i], fix->md, update, &results));
+        if (results->rows_vary)
+            return BAD_INPUT(fix->origin, "fix %s: the length of %s may vary", fix->id,
+                             ave->values.list[i].text);
         int64_t length = reference_length(&ave->values.list[i], results);
         if (i > 0 && length != *rows)
             return BAD_INPUT(fix->origin, "fix %s: the vectors differ in length", fix->id);
@@ -57,8 +59,8 @@ static Status make_results(Fix *fix, int64_t rows) {
     Results *results = &fix->results;
     int count = ave->values.count;
     ave->rows = rows;
-    TRY(RESIZE(ave->sums, (size_t)rows * count));
-    TRY(RESIZE(ave->latest, (size_t)rows * count));
+    TRY(ALLOCATE(ave->sums, (size_t)rows * count));
+    TRY(ALLOCATE(ave->latest, (size_t)rows * count));
     if (ave->of_vectors)
         return count > 1 ? results_make_array(results, rows, count) : results_make_vector(results, (int)rows);
     results->has_scalar = count == 1;
@@ -102,7 +104,6 @@ static Status create(Fix *fix, Words *words) {
     results->every = ave->sampling.frequency;
     int64_t rows = 0;
     TRY(find_rows(fix, false, &rows));
-    results->rows_vary = rows == 0;
     TRY(make_results(fix, rows));
     return open_report(fix);
 }
@@ -111,10 +112,9 @@ static Status read_latest(Fix *fix) {
     AveTime *ave = fix->state;
     int64_t rows = 0;
     TRY(find_rows(fix, true, &rows));
-    if (rows != ave->rows && ave->has_sampled)
+    if (rows != ave->rows)
         return BAD_INPUT(fix->origin, "fix %s: the vectors' length changed from %" PRId64 " to %" PRId64,
                          fix->id, ave->rows, rows);
-    if (rows != ave->rows) TRY(make_results(fix, rows));
     for (int i = 0; i < ave->values.count; i++) {
         const Reference *value = &ave->values.list[i];
         const Results *results = NULL;
@@ -151,8 +151,7 @@ static Status sample(Fix *fix, const FixCall *call) {
     size_t size = (size_t)ave->rows * ave->values.count;
     for (size_t i = 0; i < size; i++)
         ave->sums[i] = (ave->sampling.taken ? ave->sums[i] : 0) + ave->latest[i];
-    ave->has_sampled = size > 0;
-    if (!sampling_count(&ave->sampling) || size == 0) return MOTE_OK;
+    if (!sampling_count(&ave->sampling)) return MOTE_OK;
     double *means = results->has_array    ? results->array
                     : results->has_vector ? results->vector
                                           : &results->scalar;
