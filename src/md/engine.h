@@ -54,6 +54,7 @@ typedef struct Engine {
     bool masses_are_current;
     bool lists_are_current;  // the rows, lists and pair style are those of the last forces
     uint64_t evaluated_hash; // once they are not: of the atoms that those forces were for
+    bool has_warned_of_stale_totals;
 
     Space first_space; // as it was last set, before any shrink-wrapping
     double time_at_mark;

@@ -53,7 +53,8 @@ Status md_write_outputs(Md *md, bool is_last);
 // Must follow md_begin_run, also after a failure, which is passed in as `status` and returned.
 Status md_end_run(Md *md, Status status);
 
-// Those of the last forces. Between runs, refuses if the atoms have been changed since.
+// Those of the last forces. If set-up commands have changed the atoms since, it warns, and refuses
+// TALLY_PER_ATOM.
 Status md_pair_tallies(Md *md, unsigned tallies, Origin origin, PairTallies *result);
 // The pairs' energy with its tail correction, and that of the fixes whose `adds_energy` is set.
 Status md_potential_energy(Md *md, Origin origin, double *energy);

@@ -204,7 +204,7 @@ static void attributes_stay_with_their_atoms(void **state) {
     system_destroy(md);
 }
 
-static void stale_energies_are_refused(void **state) {
+static void stale_energies_are_never_silent(void **state) {
     (void)state;
     Md *md = liquid(MOTE_SINGLE, "ppp", 1);
     PairTallies tallies;
@@ -213,8 +213,11 @@ static void stale_energies_are_refused(void **state) {
     const double energy = system_tallies(md, TALLY_TOTALS).energy;
     system_shake(md, 2);
     assert_close(system_tallies(md, TALLY_TOTALS).energy, energy, 0);
+    assert_int_equal(warnings_count("those of the last run"), 0);
     system_add_atom(md, 1, 1, 1);
-    assert_error(md_pair_tallies(md, TALLY_TOTALS, origin_none(), &tallies), MOTE_BAD_INPUT, "run 0");
+    assert_close(system_tallies(md, TALLY_TOTALS).energy, energy, 0);
+    assert_int_equal(warnings_count("those of the last run"), 1);
+    assert_error(md_pair_tallies(md, TALLY_PER_ATOM, origin_none(), &tallies), MOTE_BAD_INPUT, "run 0");
     system_destroy(md);
 }
 
@@ -241,7 +244,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_drifting_energy_is_reported),
         cmocka_unit_test(idle_and_doubled_integrators_are_reported),
         cmocka_unit_test(attributes_stay_with_their_atoms),
-        cmocka_unit_test(stale_energies_are_refused),
+        cmocka_unit_test(stale_energies_are_never_silent),
         cmocka_unit_test(a_box_without_atoms_runs),
     };
     potentials_write();

@@ -1,26 +1,12 @@
 // Builds neighbour lists on the CPU: an atom is tested against a vector of slots at a time.
+#include "device/lanes_pack.h"
 #include "md/neighbor/kernels.h"
 #include "md/neighbor/tile_simd.h"
-
-typedef uint16_t SlotGroup __attribute__((vector_size(LIST_GROUP * sizeof(uint16_t))));
-
-// For each byte, the places of its set bits.
-typedef struct {
-    SlotGroup places[256];
-} BitPlaces;
-
-static void find_bit_places(BitPlaces *table) {
-    memset(table, 0, sizeof *table);
-    for (int byte = 0; byte < 256; byte++)
-        for (int bits = byte, count = 0; bits; bits &= bits - 1)
-            table->places[byte][count++] = __builtin_ctz(bits);
-}
 
 // The tile's sites, one array for each value.
 typedef struct {
     real *values[4];
     uint16_t *found;
-    const BitPlaces *bit_places;
     real far;
 } Staged;
 
@@ -39,7 +25,6 @@ INLINE int find_neighbors(const ListView *view, const Staged *staged, const Wind
     const lanes reach_squared = splat((real)view->reach_squared);
     const real *x = staged->values[0], *y = staged->values[1], *z = staged->values[2],
                *others = staged->values[3];
-    const SlotGroup *places = staged->bit_places->places;
     uint16_t *found = staged->found;
     staged->values[0][own_slot] = staged->far; // so that it does not find itself
     for (int window = 0; window < windows->count; window++) {
@@ -53,7 +38,7 @@ INLINE int find_neighbors(const ListView *view, const Staged *staged, const Wind
             UNROLL
             for (int first = 0; first < LANE_COUNT; first += LIST_GROUP) {
                 const unsigned byte = bits >> first & 0xff;
-                const SlotGroup slots = places[byte] + (uint16_t)(slot + first);
+                const BitPlaces slots = bit_places[byte] + (uint16_t)(slot + first);
                 memcpy(found, &slots, sizeof slots);
                 found += __builtin_popcount(byte);
             }
@@ -75,14 +60,14 @@ static void list_cell(const ListArgs *args, const Staged *staged, const Windows 
             maximum_raise(&args->report->too_long, length);
             continue;
         }
-        memset(staged->found + length, 0, 2 * sizeof(SlotGroup));
+        memset(staged->found + length, 0, 2 * sizeof(BitPlaces));
         memcpy(view->entries + row * view->row_stride, staged->found,
-               (size_t)divide_up(length, 2 * LIST_GROUP) * 2 * sizeof(SlotGroup));
+               (size_t)divide_up(length, 2 * LIST_GROUP) * 2 * sizeof(BitPlaces));
         view->lengths[row] = (uint16_t)length;
     }
 }
 
-static void list_tile(const ListArgs *args, Cell index, const BitPlaces *bit_places) {
+static void list_tile(const ListArgs *args, Cell index) {
     const ListView *view = &args->lists;
     const Tile tile = tile_at(view, index);
     TileLine lines[MOST_TILE_LINES + 1];
@@ -92,7 +77,6 @@ static void list_tile(const ListArgs *args, Cell index, const BitPlaces *bit_pla
     stage_lines(view, &tile, lines, STAGE_LISTED, NULL, sites, 1, stride, NULL);
     const Staged staged = {{sites, sites + stride, sites + 2 * stride, sites + 3 * stride},
                            (uint16_t *)(sites + 4 * stride),
-                           bit_places,
                            sites[0]};
     for (int number = 0; number < tile.line_count; number++) {
         if (lines[number].first_own == lines[number + 1].first_own) continue;
@@ -111,10 +95,7 @@ static void list_tile(const ListArgs *args, Cell index, const BitPlaces *bit_pla
 
 Status KERNEL_VARIANT(build_lists)(Queue *queue, Box region, const ListArgs *args) {
     const Box tiles = block_tiles(&args->lists.block, region);
-    BitPlaces bit_places;
-    find_bit_places(&bit_places);
 #pragma omp parallel for schedule(dynamic) num_threads(queue->device->threads)
-    for (int64_t tile = 0; tile < box_volume(tiles); tile++)
-        list_tile(args, box_cell(tiles, tile), &bit_places);
+    for (int64_t tile = 0; tile < box_volume(tiles); tile++) list_tile(args, box_cell(tiles, tile));
     return MOTE_OK;
 }

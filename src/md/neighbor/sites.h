@@ -47,12 +47,15 @@ INLINE lanes site_difference(lanes a, lanes b) {
 #endif
 }
 
+INLINE lanes squared_length(const lanes vector[3]) {
+    return fused(vector[2], vector[2], fused(vector[1], vector[1], vector[0] * vector[0]));
+}
+
 // Sets the differences own - other, and returns the squared distance.
 INLINE lanes site_separation(const lanes own[3], const lanes other[3], lanes difference[3]) {
     UNROLL
     for (int axis = 0; axis < 3; axis++) difference[axis] = site_difference(own[axis], other[axis]);
-    return fused(difference[2], difference[2],
-                 fused(difference[1], difference[1], difference[0] * difference[0]));
+    return squared_length(difference);
 }
 
 // Bit i is set if the atom is on the first side of exclusion i, and bit i + MAX_EXCLUSIONS if on the second.

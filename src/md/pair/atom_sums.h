@@ -66,11 +66,9 @@ typedef struct {
     lanes force_bound, tally_bound;
 } NarrowSums;
 
-INLINE void narrow_sums_add(NarrowSums *narrow, const Potential *potential, PairVariant variant,
-                            const Center *center, Record other, lanes_fixed other_type) {
-    lanes difference[3], shares[ATOM_SUMS];
-    const lanes quanta_squared = site_separation(center->site.at, other.at, difference);
-    const PairTerm term = pair_term(potential, variant, center, quanta_squared, other.at[3], other_type);
+INLINE void narrow_sums_add(NarrowSums *narrow, PairVariant variant, PairTerm term,
+                            const lanes difference[3]) {
+    lanes shares[ATOM_SUMS];
     pair_shares(term, difference, shares);
     UNROLL
     for (int sum = 0; sum < ATOM_SUMS; sum++)

@@ -20,9 +20,8 @@ typedef struct {
 
 // Lennard-Jones: 4 epsilon ((sigma / r)^12 - (sigma / r)^6).
 // sigma^2 in quanta, 48 and 24 epsilon / sigma^2 in the force's units; 4 epsilon, the shift.
-INLINE PairTerm lj_term(Record a, Record b, lanes quanta_squared) {
-    const lanes second = a.at[1] * reciprocal(quanta_squared), fourth = second * second,
-                sixth = fourth * second;
+INLINE PairTerm lj_term(Record a, Record b, lanes inverse_squared) {
+    const lanes second = a.at[1] * inverse_squared, fourth = second * second, sixth = fourth * second;
     PairTerm term = {fourth * fourth * fused(a.at[2], sixth, -a.at[3]),
                      fused(b.at[0] * sixth, sixth - 1, -b.at[1])};
     return term;
@@ -111,19 +110,13 @@ INLINE PairTerm table_term(const Potential *potential, Record a, lanes quanta_sq
 
 // The embedded-atom method (Daw and Baskes 1984): the sum of F(density) over atoms and of phi(r) over pairs.
 // The first splines of the density that the atom gets, of the density that it gives, and of r phi.
-INLINE Interval eam_interval(const Potential *potential, Distance r) {
-    return interval_at(r.value * (real)potential->intervals_per_span, splat((real)potential->last_interval));
-}
-
-INLINE PairTerm eam_density_term(const Potential *potential, Record a, Distance r) {
-    const Interval interval = eam_interval(potential, r);
+INLINE PairTerm eam_density_term(const Potential *potential, Record a, Interval interval) {
     PairTerm term = {splat(0), cubic_value(cubic_at(potential, interval, a.at[1]), interval.place)};
     return term;
 }
 
-INLINE PairTerm eam_force_term(const Potential *potential, Record a, Distance r, lanes own_slope,
-                               lanes other_slope, bool is_uniform) {
-    const Interval interval = eam_interval(potential, r);
+INLINE PairTerm eam_force_term(const Potential *potential, Record a, Distance r, Interval interval,
+                               lanes own_slope, lanes other_slope, bool is_uniform) {
     const lanes p = interval.place, got = cubic_slope(cubic_at(potential, interval, a.at[1]), p);
     // Neither form changes when the atoms swap, so the two forces are exactly opposite.
     const lanes embedding =
@@ -134,6 +127,26 @@ INLINE PairTerm eam_force_term(const Potential *potential, Record a, Distance r,
     const lanes slope = fused(cubic_slope(product, p), r.inverse, embedding);
     return central_term(fused(slope, splat((real)-potential->intervals_per_span), energy * r.inverse), energy,
                         r);
+}
+
+// What a form needs of the distance. These are its slowest operations, which a CPU does best in a loop of
+// their own.
+typedef struct {
+    lanes quanta_squared, inverse_squared;
+    Distance r;
+    Interval interval;
+} Approach;
+
+INLINE void approach_set(Approach *approach, const Potential *potential, PairForm form,
+                         lanes quanta_squared) {
+    approach->quanta_squared = quanta_squared;
+    if (form == FORM_LJ) approach->inverse_squared = reciprocal(quanta_squared);
+    if (form == FORM_LJ || form == FORM_TABLE) return;
+    const Distance r = distance_of(quanta_squared);
+    if (form != FORM_EAM_DENSITY) approach->r = r;
+    if (form < FORM_EAM_DENSITY) return;
+    approach->interval =
+        interval_at(r.value * (real)potential->intervals_per_span, splat((real)potential->last_interval));
 }
 
 // The atom whose neighbours are gone through.
@@ -154,7 +167,8 @@ INLINE Center center_at(const PairArgs *args, PairVariant variant, const real si
 
 // 0 beyond the cutoff. `other` is the fourth value of the neighbour's site.
 INLINE PairTerm pair_term(const Potential *potential, PairVariant variant, const Center *center,
-                          lanes quanta_squared, lanes other, lanes_fixed other_type) {
+                          const Approach *approach, lanes other, lanes_fixed other_type) {
+    const lanes quanta_squared = approach->quanta_squared;
     Record a = center->coefficients[0], b = center->coefficients[1];
     if (!variant.is_uniform) {
         const lanes_fixed record = other_type + other_type + center->first_record;
@@ -162,16 +176,17 @@ INLINE PairTerm pair_term(const Potential *potential, PairVariant variant, const
         if (variant.tallies && variant.form <= FORM_BUCK)
             b = gather_records(potential->coefficients, record + 1);
     }
-    const Distance r = distance_of(quanta_squared);
     PairTerm term;
     switch (variant.form) {
-    case FORM_LJ: term = lj_term(a, b, quanta_squared); break;
-    case FORM_MORSE: term = morse_term(a, b, r); break;
-    case FORM_BUCK: term = buck_term(a, b, r); break;
-    case FORM_SOFT: term = soft_term(a, r, quanta_squared); break;
+    case FORM_LJ: term = lj_term(a, b, approach->inverse_squared); break;
+    case FORM_MORSE: term = morse_term(a, b, approach->r); break;
+    case FORM_BUCK: term = buck_term(a, b, approach->r); break;
+    case FORM_SOFT: term = soft_term(a, approach->r, quanta_squared); break;
     case FORM_TABLE: term = table_term(potential, a, quanta_squared, variant.tallies); break;
-    case FORM_EAM_DENSITY: term = eam_density_term(potential, a, r); break;
-    default: term = eam_force_term(potential, a, r, center->site.at[3], other, variant.is_uniform); break;
+    case FORM_EAM_DENSITY: term = eam_density_term(potential, a, approach->interval); break;
+    default:
+        term = eam_force_term(potential, a, approach->r, approach->interval, center->site.at[3], other,
+                              variant.is_uniform);
     }
     const lanes_mask is_inside = quanta_squared < a.at[0];
     term.force = choose(is_inside, term.force, splat(0));

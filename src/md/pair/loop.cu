@@ -20,7 +20,13 @@ KERNEL_INLINE void sum_atom(const PairArgs *args, PairVariant variant, const uin
             const unsigned slot = __byte_perm(words[i / 2], 0, i % 2 ? 0x4432 : 0x4410);
             const Site other = tile_sites[slot];
             const fixed other_type = variant_stages_types(variant) ? types[slot] : bits_of(other.at[3]);
-            narrow_sums_add(&narrow, &args->potential, variant, &center, splat_record(other.at), other_type);
+            real difference[3];
+            Approach approach;
+            approach_set(&approach, &args->potential, variant.form,
+                         site_separation(site.at, other.at, difference));
+            narrow_sums_add(&narrow, variant,
+                            pair_term(&args->potential, variant, &center, &approach, other.at[3], other_type),
+                            difference);
         }
     }
     narrow_sums_store(&narrow, args, variant, row, tallies);

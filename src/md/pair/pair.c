@@ -199,14 +199,21 @@ void engine_forget_forces(Md *md) {
 }
 
 static Status make_tallies(Md *md, unsigned wanted, Origin origin) {
-    const Engine *engine = md->engine;
+    Engine *engine = md->engine;
     const bool are_made = (wanted & ~engine->tallies.made) == 0;
     if (engine->lists_are_current) return are_made ? MOTE_OK : engine_run_pass(md, PASS_TALLY, wanted);
-    bool are_evaluated = false; // a change of velocities or groups leaves the totals as they were
-    if (are_made && !(wanted & TALLY_PER_ATOM)) TRY(engine_atoms_are_evaluated(md, &are_evaluated));
+    if (!are_made || wanted & TALLY_PER_ATOM)
+        return BAD_INPUT(
+            origin, "the energy and pressure are not known for the system as it is now: put \"run 0\" first");
+    bool are_evaluated = true; // a change of velocities or groups leaves the totals as they were
+    if (!engine->has_warned_of_stale_totals) TRY(engine_atoms_are_evaluated(md, &are_evaluated));
     if (are_evaluated) return MOTE_OK;
-    return BAD_INPUT(
-        origin, "the energy and pressure are not known for the system as it is now: put \"run 0\" first");
+    message_warn(
+        origin,
+        "the energy and pressure are those of the last run, as in LAMMPS, though atoms have changed since: "
+        "\"run 0\" brings them up to date");
+    engine->has_warned_of_stale_totals = true;
+    return MOTE_OK;
 }
 
 static Status read_totals(Md *md, Origin origin) {

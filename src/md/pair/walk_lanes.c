@@ -24,8 +24,10 @@ KERNEL_INLINE Magnitudes sum_neighbors(const PairArgs *args, PairVariant variant
     uint64_t wide[ATOM_SUMS] = {0};
     for (ListedWalk walk = listed_neighbors_of(view, row); listed_next(&walk, view);) {
         real shares[ATOM_SUMS];
+        Approach approach = {0};
+        approach_set(&approach, &args->potential, variant.form, walk.distance_squared);
         const PairTerm term =
-            pair_term(&args->potential, variant, &center, walk.distance_squared,
+            pair_term(&args->potential, variant, &center, &approach,
                       has_slopes ? args->embedding[walk.row] : 0, view->atoms.type[walk.row]);
         pair_shares(term, walk.difference, shares);
         UNROLL
