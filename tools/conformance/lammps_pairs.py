@@ -85,7 +85,9 @@ def tables() -> str:
     return (
         table_section("LISTED", "", [0.7 * 1.02**i for i in range(66)])
         + table_section("R", "R 0.75 2.5", [0.75 + 1.75 * i / 99 for i in range(100)])
-        + table_section("RSQ", "RSQ 0.7 2.4 FPRIME -89000 0.1", [math.sqrt(0.49 + 5.27 * i / 299) for i in range(300)])
+        + table_section(
+            "RSQ", "RSQ 0.7 2.4 FPRIME -89000 0.1", [math.sqrt(0.49 + 5.27 * i / 299) for i in range(300)]
+        )
     )
 
 
