@@ -49,7 +49,7 @@ static const Case cases[] = {
      "warpx.use_filter = 1\n",
      50,
      .balances = true},
-    {{3, {24, 9, 64}, {0}, {0}}, MOTE_SINGLE, true, "", 30, .balances = true},
+    {{3, {9, 5, 200}, {0}, {0}}, MOTE_SINGLE, true, "", 40, .balances = true},
 };
 
 enum { OUTCOME_VALUES = 7 };
