@@ -13,7 +13,7 @@ static const char *conversion_letter(const char *text) {
 }
 
 Status format_parse(Format *format, const char *text, ColumnKind kind, Origin origin) {
-    static const char *const letters[] = {REAL_CONVERSIONS, "di" REAL_CONVERSIONS, "s"};
+    static const char *const letters[] = {REAL_CONVERSIONS, ("di" REAL_CONVERSIONS), "s"};
     TRY(number_format_check(text, letters[kind], origin));
     if (strlen(text) + 2 > sizeof format->text) return BAD_INPUT(origin, "the format '%s' is too long", text);
     const char *letter = conversion_letter(text);
