@@ -55,11 +55,10 @@ ITEM_KERNEL(centro_symmetry, StructureArgs) {
     for (int i = 0; i < nearest; i++)
         for (int j = 0; j < i; j++) {
             double square = combined_squared(&bonds[i], 1, &bonds[j]);
-            for (int place = 0; place < half; place++) {
-                double smaller = square < least[place] ? square : least[place];
-                square = square < least[place] ? least[place] : square;
-                least[place] = smaller;
-            }
+            if (square >= least[half - 1]) continue;
+            int place = half - 1;
+            for (; place > 0 && least[place - 1] > square; place--) least[place] = least[place - 1];
+            least[place] = square;
         }
     for (int i = 0; i < half; i++) sum += least[i];
     args->values[item] = sum;

@@ -1,7 +1,14 @@
 #include "md/neighbor/binning.h"
 #include "md/neighbor/kernels.h"
 #include "md/neighbor/listed.h"
+#include "md/neighbor/search.h"
 #include "md/neighbor/tile.h"
+
+ITEM_KERNEL(gather_positions, SearchArgs) {
+    for (int axis = 0; axis < 3; axis++)
+        args->neighbors.positions[3 * item + axis] =
+            wrapped_position(&args->atoms, args->neighbors.rows[item], axis);
+}
 
 ITEM_KERNEL(find_displacement, DisplacementArgs) {
     const ListView *view = &args->lists;

@@ -11,13 +11,21 @@
 typedef struct {
     Cells cells;
     const int32_t *rows; // in the order of the cells
+    double *positions;   // x, y and z of each in turn, moved into the box
     double cutoff_squared;
 } Neighbors;
+
+typedef struct {
+    Atoms atoms;
+    Neighbors neighbors;
+} SearchArgs;
+
+KERNEL_DECLARE(gather_positions, int64_t, SearchArgs);
 
 // A zeroed NeighborSearch is a valid empty one.
 typedef struct {
     Binning binning;
-    Buffer rows, scratch;
+    Buffer rows, positions, scratch;
     Neighbors neighbors; // for kernels, as long as the atoms do not move
 } NeighborSearch;
 
@@ -51,17 +59,25 @@ INLINE NeighborWalk neighbors_of(const Neighbors *neighbors, const Atoms *atoms,
 
 // Moves on to the next neighbour that is nearer than the cutoff.
 INLINE bool neighbor_next(NeighborWalk *walk) {
-    while (cell_walk_next(&walk->cells, &walk->neighbors->cells)) {
-        walk->row = walk->neighbors->rows[walk->cells.place];
-        if (walk->row == walk->own_row && cell_walk_is_unshifted(&walk->cells)) continue;
-        walk->distance_squared = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            double shift = walk->cells.image[axis] * space_length(&walk->atoms->space, axis);
-            walk->separation[axis] =
-                (wrapped_position(walk->atoms, walk->row, axis) - walk->own[axis]) + shift;
-            walk->distance_squared += walk->separation[axis] * walk->separation[axis];
+    const Neighbors *neighbors = walk->neighbors;
+    CellWalk *cells = &walk->cells;
+    while (cell_walk_next(cells, &neighbors->cells)) {
+        double shift[3];
+        for (int axis = 0; axis < 3; axis++)
+            shift[axis] = cells->image[axis] * space_length(&walk->atoms->space, axis);
+        for (; cells->place < cells->end; cells->place++) {
+            const double *position = &neighbors->positions[3 * (int64_t)cells->place];
+            double x = (position[0] - walk->own[0]) + shift[0], y = (position[1] - walk->own[1]) + shift[1],
+                   z = (position[2] - walk->own[2]) + shift[2];
+            walk->distance_squared = x * x + y * y + z * z;
+            if (walk->distance_squared >= neighbors->cutoff_squared) continue;
+            walk->row = neighbors->rows[cells->place];
+            if (walk->row == walk->own_row && cell_walk_is_unshifted(cells)) continue;
+            walk->separation[0] = x;
+            walk->separation[1] = y;
+            walk->separation[2] = z;
+            return true;
         }
-        if (walk->distance_squared < walk->neighbors->cutoff_squared) return true;
     }
     return false;
 }
