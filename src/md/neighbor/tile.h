@@ -75,7 +75,8 @@ INLINE int32_t line_row(const TileLine *line, int32_t slot, int *image) {
 // The x of slot 0: beyond the widest tile, and as far short of its next repetition.
 INLINE real tile_far_coordinate(const ListView *view, const Tile *tile) {
     double lo = view->cells.lo[0] + tile->cells.lo[0] / view->cells.per_length[0];
-    return site_coordinate(view, lo + (64 + 0.5 * WIDEST_TILE_SPANS) * QUANTA_PER_SPAN / view->per_quantum);
+    return site_coordinate(view,
+                           lo + (64 + 0.5 * (int)WIDEST_TILE_SPANS) * QUANTA_PER_SPAN / view->per_quantum);
 }
 
 // What a slot holds.
