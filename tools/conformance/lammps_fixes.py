@@ -136,8 +136,8 @@ FIX_SCRIPTS = {
     ),
     "cg": minimization(""),
     "cg-energy": minimization("", "1e-5 0 100 1000", ARGON),
-    # Stopped early: in LAMMPS itself, a shift of 1e-13 grows to 6e-7 in the forces over 80 iterations.
-    "cg-backtrack": minimization("min_modify line backtrack dmax 0.02 norm inf", "0 1.7 100 1000"),
+    # Short, since backtracking magnifies rounding: in LAMMPS itself, over a millionfold in 80 iterations.
+    "cg-backtrack": minimization("min_modify line backtrack dmax 0.2 norm inf", "0 1.7 100 1000"),
     "cg-fixes": minimization(
         """fix 1 all indent 10 sphere 2 2 3.5 1.5; fix 2 all wall/lj93 zlo -0.5 1 1 2.5
         fix 3 left setforce 0 NULL 0; fix_modify 1 energy yes; fix_modify 2 energy yes""",
