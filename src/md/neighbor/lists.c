@@ -1,8 +1,6 @@
 // The size of the tiles, and the room for the lists. Neither changes a bit of the results.
 #include "md/engine.h"
 
-#include <stdlib.h>
-
 static bool on_gpu(const Device *device) {
     return device->target == TARGET_CUDA;
 }
@@ -50,11 +48,9 @@ static TileLimits tile_limits(const Device *device) {
     if (!on_gpu(device))
         return (TileLimits){CPU_CACHE_SHARE / slot_size, MOST_SLOTS, 8 * (device->threads - 1)};
     const double shared = (double)device->shared_memory;
-    TileLimits limits = {(shared / 2 - GPU_OTHER_SHARED) / slot_size - SLOT_SLACK,
-                         (shared - GPU_OTHER_SHARED) / slot_size - SLOT_SLACK,
-                         3 * device->multiprocessors / 2};
-    if (getenv("MD_SLOTS")) limits.best_slots = atof(getenv("MD_SLOTS"));
-    return limits;
+    return (TileLimits){(shared / 2 - GPU_OTHER_SHARED) / slot_size - SLOT_SLACK,
+                        (shared - GPU_OTHER_SHARED) / slot_size - SLOT_SLACK,
+                        3 * device->multiprocessors / 2};
 }
 
 static double halo_extent(const NeighborLists *lists, const int bits[3], int axis) {

@@ -96,11 +96,10 @@ static Status launch_on_tiles(void (*kernel)(Box, Args), Queue *queue, Box regio
     const ListView *view = &args->lists;
     const Box tiles = block_tiles(&view->block, region);
     const int size = (view->slot_count + SLOT_SLACK) * (sizeof(Site) + 1);
-    // Of the halo's slots, about the tile's share are its own atoms; a thread takes two or three of them.
+    // Of the halo's slots, about the tile's share are its own atoms.
     const Tile first = tile_at(view, Cell{{0, 0, 0}});
     const int64_t own = view->slot_count * box_volume(first.cells) / box_volume(first.halo);
-    int threads = (int)min_int(divide_up(own + 1, WARP_LANES) * WARP_LANES, TILE_THREADS);
-    if (getenv("MD_THREADS")) threads = atoi(getenv("MD_THREADS"));
+    const int threads = (int)min_int(divide_up(own + 1, WARP_LANES) * WARP_LANES, TILE_THREADS);
     cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, size);
     kernel<<<(unsigned)box_volume(tiles), threads, size, queue_stream(queue)>>>(tiles, *args);
     return cuda_check_launch(name);
