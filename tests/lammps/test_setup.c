@@ -96,6 +96,7 @@ static void regions_and_groups(void **state) {
     assert_refused(*state, "group g id 5:2", "rising");
     assert_refused(*state, "group g region bell", "did you mean ball?");
     assert_refused(*state, "fix move c nve\ngroup c delete", "fix move uses it");
+    assert_refused(*state, "dump film d atom 1 /dev/null\ngroup d delete", "dump film uses it");
 }
 
 static void regions_see_an_atom_beyond_a_periodic_face_on_the_other_side(void **state) {

@@ -50,7 +50,7 @@ static void rotate(const Space *space, const Displacement *how, HostAtom *atom) 
         arm[axis] = host_atom_unwrapped(space, atom, axis) - how->unit[axis] * how->pivot[axis];
     double along = vector_dot(arm, how->axis);
     vector_cross(how->axis, arm, sideways);
-    for (int axis = 0; axis < space->dimensions; axis++) {
+    for (int axis = 0; axis < (space->dimensions == 2 ? 2 : 3); axis++) {
         double foot = along * how->axis[axis];
         atom->position[axis] = how->unit[axis] * how->pivot[axis] + foot +
                                ((arm[axis] - foot) * cos(angle) + sideways[axis] * sin(angle));

@@ -5,6 +5,7 @@
 #include "input/lammps/regions.h"
 #include "md/compute/compute.h"
 #include "md/fix/fix.h"
+#include "md/output/dump.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -149,7 +150,8 @@ static Status require_unused(const Md *md, uint32_t group_bit, Origin origin) {
     for (int i = 0; i < md->compute_count; i++)
         if (md->computes[i]->group_bit == group_bit)
             return BAD_INPUT(origin, "the group cannot be deleted: compute %s uses it", md->computes[i]->id);
-    return MOTE_OK;
+    const char *dump = md_dump_of_group(md, group_bit);
+    return dump ? BAD_INPUT(origin, "the group cannot be deleted: dump %s uses it", dump) : MOTE_OK;
 }
 
 static Status empty_group(Md *md, const char *name, bool deletes, Origin origin) {

@@ -172,7 +172,8 @@ static Status refuse_twin(const Reading *reading, int64_t id, int64_t line) {
 static Status index_atoms(Reading *reading) {
     IdEntry *ids = reading->ids;
     const HostAtoms *atoms = NULL;
-    if (ids) qsort(ids, (size_t)reading->read_count, sizeof *ids, compare_ids);
+    if (!ids) return MOTE_OK;
+    qsort(ids, (size_t)reading->read_count, sizeof *ids, compare_ids);
     for (int64_t i = 1; i < reading->read_count; i++)
         if (ids[i].id == ids[i - 1].id)
             return refuse_twin(reading, ids[i].id, max_int(ids[i].line, ids[i - 1].line));

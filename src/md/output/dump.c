@@ -181,6 +181,14 @@ Status md_add_dump(Md *md, Words *words) {
     return status;
 }
 
+const char *md_dump_of_group(const Md *md, uint32_t group_bit) {
+    for (int i = 0; i < md->output_count; i++) {
+        const Dump *dump = (const Dump *)md->outputs[i];
+        if (md->outputs[i]->write == dump_write && dump->group_bit == group_bit) return dump->id;
+    }
+    return NULL;
+}
+
 static Status take_dump(const Md *md, Words *words, Dump **dump) {
     const char *id = NULL;
     TRY(words_text(words, "the dump's ID", &id));

@@ -11,3 +11,6 @@ Status md_add_dump(Md *md, Words *words);
 Status md_modify_dump(Md *md, Words *words);
 Status md_remove_dump(Md *md, Words *words);
 Status md_write_dump(Md *md, Words *words);
+
+// The ID of a dump of that group, or NULL.
+const char *md_dump_of_group(const Md *md, uint32_t group_bit);

@@ -120,7 +120,8 @@ void lattice_cover(const Lattice *lattice, const double lo[3], const double hi[3
 
 static Status set_rotation(Lattice *lattice, Origin origin) {
     double axes[3][3];
-    for (int i = 0; i < 9; i++) axes[i / 3][i % 3] = lattice->orientation[i / 3][i % 3];
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < 3; i++) axes[axis][i] = lattice->orientation[axis][i];
     for (int axis = 0; axis < 3; axis++)
         if (vector_dot(axes[axis], axes[(axis + 1) % 3]) != 0)
             return BAD_INPUT(origin, "the lattice's orient vectors for %c and %c are not at right angles",
