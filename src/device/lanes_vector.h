@@ -95,7 +95,9 @@ INLINE lanes inverse_root(lanes x) {
 
 INLINE lanes_fixed to_fixed(lanes x) {
 #if REAL_BITS == 64
-    return bits_of(x + ROUNDING_BIAS) - ROUNDING_BIAS_BITS;
+    // Beyond its range the result means nothing, but it must not overflow: callers may test afterwards.
+    typedef uint64_t wrapping __attribute__((vector_size(VECTOR_BYTES)));
+    return (lanes_fixed)((wrapping)bits_of(x + ROUNDING_BIAS) - ROUNDING_BIAS_BITS);
 #elif defined(X86)
     return (lanes_fixed)X86_PREFIXED(cvtps_epi32)(x);
 #else

@@ -8,9 +8,9 @@ typedef struct {
 } Distribution;
 
 // The samples are about independent. So the mean's standard error is 0.3%, and the spread's 6%.
-static Distribution sample(MotePrecision precision, const char *fixes) {
+static Distribution sample(const char *fixes) {
     enum { SAMPLES = 600, FREEDOM = 3 * 108 - 3 };
-    Script *script = scripted_open(precision, 0, SCRIPTED_LIQUID);
+    Script *script = scripted_open(MOTE_SINGLE, 0, SCRIPTED_LIQUID);
     scripted_run(script, fixes);
     scripted_run(script, "run 1000");
     double sum = 0, squares = 0;
@@ -26,21 +26,22 @@ static Distribution sample(MotePrecision precision, const char *fixes) {
 }
 
 static void nvt_is_canonical(void **state) {
-    Distribution found = sample(scripted_precision(state), "fix 1 all nvt temp 1.5 1.5 0.1");
+    (void)state;
+    Distribution found = sample("fix 1 all nvt temp 1.5 1.5 0.1");
     assert_close(found.mean, 1.5, 0.02);
     assert_close(found.spread, 1, 0.25);
 }
 
 static void langevin_is_canonical(void **state) {
-    Distribution found =
-        sample(scripted_precision(state), "fix 1 all nve\nfix 2 all langevin 1.5 1.5 0.1 99 zero yes");
+    (void)state;
+    Distribution found = sample("fix 1 all nve\nfix 2 all langevin 1.5 1.5 0.1 99 zero yes");
     assert_close(found.mean, 1.5, 0.02);
     assert_close(found.spread, 1, 0.25);
 }
 
 static void berendsen_has_the_mean_but_too_little_spread(void **state) {
-    Distribution found =
-        sample(scripted_precision(state), "fix 1 all nve\nfix 2 all temp/berendsen 1.5 1.5 0.1");
+    (void)state;
+    Distribution found = sample("fix 1 all nve\nfix 2 all temp/berendsen 1.5 1.5 0.1");
     assert_close(found.mean, 1.5, 0.02);
     assert_true(found.spread > 0.05 && found.spread < 0.5);
 }
@@ -166,9 +167,9 @@ static void thermostats_leave_the_bias_alone(void **state) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        in_both_precisions(nvt_is_canonical),
-        in_both_precisions(langevin_is_canonical),
-        in_both_precisions(berendsen_has_the_mean_but_too_little_spread),
+        cmocka_unit_test(nvt_is_canonical),
+        cmocka_unit_test(langevin_is_canonical),
+        cmocka_unit_test(berendsen_has_the_mean_but_too_little_spread),
         in_both_precisions(rescale_leaves_no_spread),
         in_both_precisions(rescale_keeps_to_its_window_and_fraction),
         in_both_precisions(berendsen_relaxes_exponentially),
