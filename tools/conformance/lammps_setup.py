@@ -50,8 +50,8 @@ SCRIPTS = {
         create_atoms 2 region f {GEOM}""",
     # Rounding puts sites on either side of the periodic faces.
     "regions-at-faces": f"""units metal
-        lattice fcc 3.615 orient x 1 1 -2 orient y 1 1 1 orient z 1 -1 0 spacing {6**0.5 / 2} {3**0.5} {2**0.5}
-        {BOX}
+        lattice fcc 3.615 orient x 1 1 -2 orient y 1 1 1 orient z 1 -1 0 &
+            spacing {6**0.5 / 2} {3**0.5} {2**0.5} {BOX}
         region low block INF INF 0 1.4 INF INF
         region left block EDGE 0.1 1.5 INF EDGE EDGE
         create_atoms 1 region low
