@@ -109,13 +109,14 @@ INLINE Record transpose_records(const real *const records[LANE_COUNT]) {
 
 INLINE Record gather_records(const real *table, lanes_fixed index) {
     // Through memory: loads are cheaper than taking each lane out of the register.
-    unsigned_fixed offsets[LANE_COUNT];
-    const lanes_unsigned scaled = (lanes_unsigned)index * 4;
-    memcpy(offsets, &scaled, sizeof offsets);
+    union {
+        lanes_unsigned all;
+        unsigned_fixed of[LANE_COUNT];
+    } offsets = {(lanes_unsigned)index * 4};
     __asm__("" : "+m"(offsets));
     const real *records[LANE_COUNT];
     UNROLL
-    for (int lane = 0; lane < LANE_COUNT; lane++) records[lane] = table + offsets[lane];
+    for (int lane = 0; lane < LANE_COUNT; lane++) records[lane] = table + offsets.of[lane];
     return transpose_records(records);
 }
 

@@ -132,7 +132,7 @@ static Status fill_lists(Md *md, Queue *queue) {
                            (size_t)md->device->threads *
                                ((size_t)(lists->slot_count + SLOT_SLACK) * slot_size + 64),
                            "neighbour lists"));
-    for (;;) { // a run's first round only measures the lists
+    for (;;) { // the very first round only measures the lists
         TRY(lists_make_room(md, &lists->entries, count * (size_t)lists->capacity * sizeof(uint16_t)));
         TRY(build_lists(queue, lists->block.owned, &(ListArgs){lists_view(md), on_device}));
         TRY(lists_read_report(md, &report));

@@ -180,7 +180,6 @@ Status lists_begin_run(Md *md) {
                          settings->delay, settings->every);
     const Box one_cell = {{0, 0, 0}, {1, 1, 1}}; // until the atoms are sorted
     lists->block = (Block){.domain = one_cell, .owned = one_cell};
-    lists->capacity = 0;
     lists->crowding = 1;
     TRY(buffer_reserve(&lists->report, md->device, sizeof(RebuildReport), "neighbour lists"));
     return clear_report(md);

@@ -4,80 +4,84 @@
 #include "md/neighbor/tile_simd.h"
 #include "md/pair/atom_sums.h"
 
-// A list is taken in batches, and each batch in three short loops: in one long loop, a core would wait for
+// A list is taken in batches, and each batch in several short loops: in one long loop, a core would wait for
 // each result instead of overlapping the vectors.
 enum { BATCH = 256, BATCH_ROOM = BATCH + 2 * LANE_COUNT };
+enum { COLUMN_DIFFERENCE = 0, COLUMN_SQUARED = 3, COLUMN_OTHER, COLUMN_TYPE, BATCH_COLUMNS };
 
-// The neighbours that are within the cutoff, and then a vector of far ones.
 typedef struct {
-    real difference[3][BATCH_ROOM], other[BATCH_ROOM], type_bits[BATCH_ROOM];
+    real columns[BATCH_COLUMNS][BATCH_ROOM];
     Approach approaches[BATCH_ROOM / LANE_COUNT];
 } Batch;
 
-INLINE bool variant_reads_other(PairVariant variant) {
-    return variant_staging(variant) != STAGE_PLAIN;
+INLINE bool variant_has_column(PairVariant variant, int column) {
+    if (column == COLUMN_OTHER) return variant_staging(variant) != STAGE_PLAIN;
+    if (column == COLUMN_TYPE) return variant_stages_types(variant);
+    return column == COLUMN_SQUARED || variant.form != FORM_EAM_DENSITY;
 }
 
-INLINE int pick_near(Batch *batch, const PairArgs *args, PairVariant variant, const Center *center,
-                     const real *sites, const uint8_t *types, const uint16_t *entry, const uint16_t *end) {
-    const lanes cutoff_squared = splat((real)(args->potential.cutoff * args->potential.cutoff));
-    int64_t count = 0;
-    for (; entry < end; entry += LANE_COUNT) {
-        const Record other = gather_listed(sites, entry);
-        lanes difference[3];
-        const lanes quanta_squared = site_separation(center->site.at, other.at, difference);
-        if (variant.form == FORM_LJ) { // its terms cost less than leaving them out
-            UNROLL
-            for (int axis = 0; axis < 3; axis++)
-                lanes_store(&batch->difference[axis][count], difference[axis]);
-            if (variant_reads_other(variant)) lanes_store(&batch->other[count], other.at[3]);
-            approach_set(&batch->approaches[(uint64_t)count / LANE_COUNT], &args->potential, FORM_LJ,
-                         quanta_squared);
-            count += LANE_COUNT;
-            continue;
-        }
-        const Packing near = packing_of(quanta_squared < cutoff_squared);
-        UNROLL
-        for (int axis = 0; axis < 3; axis++)
-            lanes_store(&batch->difference[axis][count], lanes_pack(near, difference[axis]));
-        if (variant_reads_other(variant)) lanes_store(&batch->other[count], lanes_pack(near, other.at[3]));
-        if (variant_stages_types(variant)) {
-            lanes_fixed type = {0};
-            UNROLL
-            for (int lane = 0; lane < LANE_COUNT; lane++) type[lane] = types[entry[lane]];
-            lanes_store(&batch->type_bits[count], lanes_pack(near, from_bits(type)));
-        }
-        count += near.count;
-    }
-    for (int axis = 0; axis < 3; axis++)
-        lanes_store(&batch->difference[axis][count], splat(2 * (real)QUANTA_PER_SPAN));
-    if (variant_reads_other(variant)) lanes_store(&batch->other[count], splat(0));
-    if (variant_stages_types(variant)) lanes_store(&batch->type_bits[count], splat(0));
-    return (int)count;
+INLINE lanes batch_load(const Batch *batch, PairVariant variant, int column, int64_t place) {
+    return variant_has_column(variant, column) ? lanes_load(&batch->columns[column][place]) : splat(0);
 }
 
-INLINE void load_difference(const Batch *batch, int64_t vector, lanes difference[3]) {
+INLINE void batch_store(Batch *batch, PairVariant variant, int64_t place, const lanes values[BATCH_COLUMNS]) {
     UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        difference[axis] = lanes_load(&batch->difference[axis][vector * LANE_COUNT]);
+    for (int column = 0; column < BATCH_COLUMNS; column++)
+        if (variant_has_column(variant, column)) lanes_store(&batch->columns[column][place], values[column]);
+}
+
+INLINE void gather_batch(Batch *batch, PairVariant variant, const Center *center, const real *sites,
+                         const uint8_t *types, const uint16_t *entries, int64_t count) {
+    for (int64_t place = 0; place < count; place += LANE_COUNT) {
+        const Record other = gather_listed(sites, entries + place);
+        lanes values[BATCH_COLUMNS];
+        lanes_fixed type = {0};
+        UNROLL
+        for (int lane = 0; lane < LANE_COUNT; lane++)
+            if (variant_stages_types(variant)) type[lane] = types[entries[place + lane]];
+        values[COLUMN_SQUARED] = site_separation(center->site.at, other.at, &values[COLUMN_DIFFERENCE]);
+        values[COLUMN_OTHER] = other.at[3];
+        values[COLUMN_TYPE] = from_bits(type);
+        batch_store(batch, variant, place, values);
+    }
+}
+
+// Keeps the neighbours within the cutoff, and fills their last vector with far ones. Returns how many are
+// kept.
+INLINE int64_t keep_near(Batch *batch, const Potential *potential, PairVariant variant, int64_t count) {
+    const lanes cutoff_squared = splat((real)(potential->cutoff * potential->cutoff));
+    lanes values[BATCH_COLUMNS];
+    int64_t kept = 0;
+    for (int64_t place = 0; place < count; place += LANE_COUNT) {
+        const Packing near = packing_of(batch_load(batch, variant, COLUMN_SQUARED, place) < cutoff_squared);
+        UNROLL
+        for (int column = 0; column < BATCH_COLUMNS; column++)
+            values[column] = lanes_pack(near, batch_load(batch, variant, column, place));
+        batch_store(batch, variant, kept, values);
+        kept += near.count;
+    }
+    UNROLL
+    for (int column = 0; column < BATCH_COLUMNS; column++)
+        values[column] = column == COLUMN_SQUARED ? cutoff_squared : splat(0);
+    batch_store(batch, variant, kept, values);
+    return kept;
 }
 
 INLINE void sum_batch(NarrowSums *narrow, Batch *batch, const Potential *potential, PairVariant variant,
-                      const Center *center, int count) {
-    const int64_t vectors = (unsigned)(count + LANE_COUNT - 1) / LANE_COUNT;
-    lanes difference[3];
-    for (int64_t vector = 0; vector < vectors && variant.form != FORM_LJ; vector++) {
-        load_difference(batch, vector, difference);
-        approach_set(&batch->approaches[vector], potential, variant.form, squared_length(difference));
-    }
-    for (int64_t vector = 0; vector < vectors; vector++) {
-        const lanes other =
-            variant_reads_other(variant) ? lanes_load(&batch->other[vector * LANE_COUNT]) : splat(0);
+                      const Center *center, int64_t count) {
+    Approach *approach = batch->approaches;
+    for (int64_t place = 0; place < count; place += LANE_COUNT)
+        approach_set(approach++, potential, variant.form, batch_load(batch, variant, COLUMN_SQUARED, place));
+    approach = batch->approaches;
+    for (int64_t place = 0; place < count; place += LANE_COUNT) {
+        const lanes other = batch_load(batch, variant, COLUMN_OTHER, place);
         const lanes type =
-            variant_stages_types(variant) ? lanes_load(&batch->type_bits[vector * LANE_COUNT]) : other;
-        const PairTerm term =
-            pair_term(potential, variant, center, &batch->approaches[vector], other, bits_of(type));
-        load_difference(batch, vector, difference);
+            variant_stages_types(variant) ? batch_load(batch, variant, COLUMN_TYPE, place) : other;
+        const PairTerm term = pair_term(potential, variant, center, approach++, other, bits_of(type));
+        lanes difference[3];
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            difference[axis] = batch_load(batch, variant, COLUMN_DIFFERENCE + axis, place);
         narrow_sums_add(narrow, variant, term, difference);
     }
 }
@@ -89,8 +93,11 @@ INLINE void sum_atom(const PairArgs *args, PairVariant variant, const real *site
     NarrowSums narrow = {0};
     Batch batch;
     for (int first = 0, length = args->lists.lengths[row]; first < length; first += BATCH) {
-        const int count = pick_near(&batch, args, variant, &center, sites, types, entries + first,
-                                    entries + min_int(first + BATCH, length));
+        int64_t count = min_int(BATCH, length - first);
+        gather_batch(&batch, variant, &center, sites, types, entries + first, count);
+        // These terms cost less than leaving them out would.
+        if (variant.form != FORM_LJ || !variant.is_uniform)
+            count = keep_near(&batch, &args->potential, variant, count);
         sum_batch(&narrow, &batch, &args->potential, variant, &center, count);
     }
     double tallies[PAIR_SUMS] = {0};
