@@ -4,9 +4,10 @@ set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(dependencies INTERFACE)
-target_include_directories(dependencies SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
+target_include_directories(dependencies SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(dependencies INTERFACE OpenMP::OpenMP_C MPI::MPI_C HDF5::HDF5 ZLIB::ZLIB m)
 
 if(CMAKE_CUDA_COMPILER)

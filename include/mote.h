@@ -28,18 +28,31 @@ const char *mote_last_error(void);
 // Reports the devices, instruction sets and libraries, as messages.
 void mote_report_machine(void);
 
+// Joins the other ranks, if mpirun or srun started this process or the caller has started MPI. From then on
+// all ranks make the same calls, and each gets the same messages. Without it, a process runs on its own.
+MoteStatus mote_start(void);
+// From 0.
+int mote_rank(void);
+// Ends this rank's part, with its last status. Of the ranks that failed, exactly one calls `show_error`. If
+// the others are still waiting for it after a second or two, the whole job is aborted with that status.
+void mote_finish(MoteStatus status, void (*show_error)(void));
+
 typedef struct MoteSimulation MoteSimulation;
 
 MoteStatus mote_create(MoteSimulation **simulation);
 // Takes NULL too.
 void mote_destroy(MoteSimulation *simulation);
 
-// These four come before mote_open. Without them Mote takes a GPU if there is one, single precision, OpenMP's
+// These come before mote_open. Without them Mote takes a GPU if there is one, single precision, OpenMP's
 // thread count and the best instruction set of the processor ("portable", "avx2" or "avx512").
 MoteStatus mote_set_device(MoteSimulation *simulation, MoteDeviceKind kind);
 MoteStatus mote_set_precision(MoteSimulation *simulation, MotePrecision precision);
 MoteStatus mote_set_threads(MoteSimulation *simulation, int threads);
 MoteStatus mote_set_instruction_set(MoteSimulation *simulation, const char *name);
+// The ranks along x, y and z, whose product is the number that were started. Without it Mote chooses.
+MoteStatus mote_set_ranks(MoteSimulation *simulation, int x, int y, int z);
+// mote_run will write a timeline of its phases there, in Chrome's trace format.
+MoteStatus mote_set_trace(MoteSimulation *simulation, const char *path);
 
 // Opens a WarpX deck or a LAMMPS script, told apart by content; a NULL path is standard input. The arguments
 // are the words that the other program takes on its command line: `key=value`, or `-var NAME VALUE`.
@@ -49,6 +62,12 @@ MoteStatus mote_open(MoteSimulation *simulation, const char *path, int argument_
 // and writes no file.
 MoteStatus mote_check(MoteSimulation *simulation);
 MoteStatus mote_run(MoteSimulation *simulation);
+
+// Whether the opened input can stop at a checkpoint: a deck can, and a script cannot.
+int mote_can_stop(const MoteSimulation *simulation);
+// Makes mote_run write a checkpoint at its next pause and return MOTE_OK, on all ranks at the same step. It
+// may be called on any one rank, from another thread or a signal handler.
+void mote_request_stop(MoteSimulation *simulation);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 // The calls that need no simulation.
 #include "base/memory.h"
 #include "device/device.h"
+#include "domain/ranks.h"
 #include "output/hdf5_file.h"
 
 const char *mote_version(void) {
@@ -15,9 +16,22 @@ const char *mote_last_error(void) {
     return error_text();
 }
 
+MoteStatus mote_start(void) {
+    hdf5_start();
+    return ranks_start();
+}
+
+int mote_rank(void) {
+    return rank_index();
+}
+
+void mote_finish(MoteStatus status, void (*show_error)(void)) {
+    ranks_finish(status, show_error);
+}
+
 static void report_device(const char *label, MoteDeviceKind kind) {
     Device *device = NULL;
-    if (device_open((DeviceOptions){.kind = kind}, &device) != MOTE_OK) {
+    if (device_open(ranks_share_node((DeviceOptions){.kind = kind}), &device) != MOTE_OK) {
         message_send(MOTE_MESSAGE_OUTPUT, "%-17s none (%s)", label, error_text());
         return;
     }
@@ -33,6 +47,7 @@ void mote_report_machine(void) {
     message_send(MOTE_MESSAGE_OUTPUT, "%-17s portable%s%s", "Instruction sets",
                  target_available(TARGET_AVX2) ? " avx2" : "",
                  target_available(TARGET_AVX512) ? " avx512" : "");
-    message_send(MOTE_MESSAGE_OUTPUT, "%-17s not used: Mote runs on one rank", "MPI");
+    message_send(MOTE_MESSAGE_OUTPUT, "%-17s %s, %d rank%s%s", "MPI", ranks_library(), rank_count(),
+                 rank_count() > 1 ? "s" : "", ranks_take_device_pointers() ? ", CUDA-aware" : "");
     message_send(MOTE_MESSAGE_OUTPUT, "%-17s %s", "HDF5", hdf5_version());
 }

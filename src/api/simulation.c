@@ -1,12 +1,16 @@
 #include "api/kinds.h"
 #include "base/memory.h"
+#include "domain/ranks.h"
+#include "schedule/trace.h"
+
+#include <sys/stat.h>
 
 typedef enum { STAGE_NEW, STAGE_OPEN, STAGE_SPENT } Stage;
 
 struct MoteSimulation {
     Stage stage;
     DeviceOptions options;
-    char *instruction_set, *path, **arguments;
+    char *instruction_set, *trace_path, *path, **arguments;
     LineReader lines;
     Input input;
     const InputKind *kind;
@@ -26,6 +30,7 @@ void mote_destroy(MoteSimulation *simulation) {
     for (int i = 0; i < simulation->input.argument_count; i++) free(simulation->arguments[i]);
     free(simulation->arguments);
     free(simulation->path);
+    free(simulation->trace_path);
     free(simulation->instruction_set);
     free(simulation);
 }
@@ -68,6 +73,22 @@ MoteStatus mote_set_instruction_set(MoteSimulation *simulation, const char *name
     return MOTE_OK;
 }
 
+MoteStatus mote_set_ranks(MoteSimulation *simulation, int x, int y, int z) {
+    TRY(expect_new(simulation));
+    if (x < 1 || y < 1 || z < 1 || (double)x * y * z != rank_count())
+        return BAD_INPUT(origin_none(), "a grid of %d x %d x %d ranks does not fit the %d that %s started", x,
+                         y, z, rank_count(), rank_count() > 1 ? "were" : "was");
+    simulation->input.ranks[0] = x;
+    simulation->input.ranks[1] = y;
+    simulation->input.ranks[2] = z;
+    return MOTE_OK;
+}
+
+MoteStatus mote_set_trace(MoteSimulation *simulation, const char *path) {
+    TRY(expect_new(simulation));
+    return text_replace(&simulation->trace_path, path);
+}
+
 static Status copy_arguments(MoteSimulation *simulation, int count, const char *const *arguments) {
     TRY(ALLOCATE(simulation->arguments, (size_t)count));
     simulation->input.arguments = simulation->arguments;
@@ -78,6 +99,12 @@ static Status copy_arguments(MoteSimulation *simulation, int count, const char *
 
 static Status open_lines(MoteSimulation *simulation, const char *path) {
     simulation->input.lines = &simulation->lines;
+    struct stat file;
+    if (rank_count() > 1 && (!path || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))))
+        return BAD_INPUT(
+            origin_none(),
+            "standard input or a pipe cannot be read by %d ranks: name a file, as in mote run FILE",
+            rank_count());
     if (!path) {
         lines_open_stream(&simulation->lines, stdin, "standard input");
         return MOTE_OK;
@@ -86,14 +113,21 @@ static Status open_lines(MoteSimulation *simulation, const char *path) {
     return lines_open(&simulation->lines, simulation->path, origin_none());
 }
 
+static Status open_input(MoteSimulation *simulation, const char *path) {
+    TRY(open_lines(simulation, path));
+    TRY(input_kind_find(&simulation->lines, &simulation->kind));
+    if (rank_count() > 1 && !simulation->kind->takes_many_ranks)
+        return BAD_INPUT(((Origin){path, 0}), "%s on %d ranks is not supported: run it on one",
+                         simulation->kind->name, rank_count());
+    return device_open(ranks_share_node(simulation->options), &simulation->input.device);
+}
+
 MoteStatus mote_open(MoteSimulation *simulation, const char *path, int argument_count,
                      const char *const *arguments) {
     TRY(expect_new(simulation));
     simulation->stage = STAGE_SPENT;
     TRY(copy_arguments(simulation, argument_count, arguments));
-    TRY(open_lines(simulation, path));
-    TRY(input_kind_find(&simulation->lines, &simulation->kind));
-    TRY(device_open(simulation->options, &simulation->input.device));
+    TRY(ranks_agree(open_input(simulation, path)));
     TRY(simulation->kind->open(&simulation->input, &simulation->state));
     simulation->stage = STAGE_OPEN;
     return MOTE_OK;
@@ -113,5 +147,15 @@ MoteStatus mote_check(MoteSimulation *simulation) {
 
 MoteStatus mote_run(MoteSimulation *simulation) {
     TRY(spend(simulation));
-    return simulation->kind->run(simulation->state);
+    if (!simulation->trace_path) return simulation->kind->run(simulation->state);
+    TRY(trace_begin(simulation->trace_path));
+    return trace_finish(simulation->kind->run(simulation->state));
+}
+
+int mote_can_stop(const MoteSimulation *simulation) {
+    return simulation->state && simulation->kind->heeds_stop_requests;
+}
+
+void mote_request_stop(MoteSimulation *simulation) {
+    simulation->input.stop_requested = true;
 }

@@ -10,6 +10,7 @@ enum { SECONDS_BETWEEN_LOGGED_PROGRESS = 10 };
 
 static bool progress_is_showing;
 static time_t last_logged_progress;
+static char error[8192];
 
 static void erase_progress(void) {
     if (progress_is_showing) fputs("\r\033[K", stderr);
@@ -38,18 +39,20 @@ static void show_message(MoteMessageKind kind, const char *text, void *context) 
 
 void console_attach(void) {
     setvbuf(stdout, NULL, _IOLBF, 0); // a program at the other end of a pipe waits for each line
-    mote_set_message_handler(show_message, NULL);
+    if (mote_rank() == 0) mote_set_message_handler(show_message, NULL);
 }
 
 MoteStatus console_error(MoteStatus status, const char *format, ...) {
-    erase_progress();
-    fputs("mote: error: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vsnprintf(error, sizeof error, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
     return status;
+}
+
+void console_show_error(void) {
+    erase_progress();
+    fprintf(stderr, "mote: error: %s\n", error);
 }
 
 MoteStatus console_check(MoteStatus status) {

@@ -1,9 +1,10 @@
 #include "cli/console.h"
 #include "cli/options.h"
 
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,16 +15,20 @@ static const char usage[] =
     "  mote check FILE ...      validate, and print the plan and the memory needed; run no step\n"
     "  mote info                list the devices, instruction sets and libraries\n"
     "  mote -in FILE ...        run as lmp does; so does mote < FILE\n"
+    "  mpirun -n N mote run FILE ...    run a deck on N ranks\n"
     "\n"
     "Options:\n"
     "  --device auto|cpu|gpu                   auto, the default, takes a GPU if there is one\n"
     "  --precision single|double               the default is single\n"
     "  --threads N                             the default is OMP_NUM_THREADS, or every core\n"
     "  --instruction-set portable|avx2|avx512  the default is the best that the processor has\n"
+    "  --ranks X Y Z                           the grid of ranks; the default has the least surface\n"
+    "  --trace FILE                            write a timeline of the phases, in Chrome's trace format\n"
     "  --help, --version\n"
     "For a deck:    key=value replaces the deck's value\n"
     "For a script:  -var NAME VALUE ..., -log FILE|none, -screen FILE|none, -echo none|screen|log|both\n"
     "\n"
+    "SIGTERM or SIGUSR1 makes a deck's run write a checkpoint and stop; amr.restart=CHECKPOINT resumes it.\n"
     "The exit status is 0, or 2 for bad input, or 1 for a failed run.\n";
 
 typedef struct {
@@ -63,6 +68,27 @@ static MoteStatus read_words(char **words, MoteSimulation *simulation, Command *
     return MOTE_OK;
 }
 
+static MoteSimulation *_Atomic running;
+
+static void request_stop(int number) {
+    (void)number;
+    MoteSimulation *simulation = running;
+    if (simulation) mote_request_stop(simulation);
+}
+
+// The handlers stay, so that a signal that comes too late does not spoil a clean end.
+static MoteStatus run(MoteSimulation *simulation) {
+    running = simulation;
+    if (mote_can_stop(simulation)) {
+        const struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+        sigaction(SIGTERM, &action, NULL);
+        sigaction(SIGUSR1, &action, NULL);
+    }
+    MoteStatus status = mote_run(simulation);
+    running = NULL;
+    return status;
+}
+
 static MoteStatus simulate(char **words, Command command) {
     MoteSimulation *simulation = NULL;
     MoteStatus status = console_check(mote_create(&simulation));
@@ -80,46 +106,36 @@ static bool has_word(char **words, const char *name) {
     return *words;
 }
 
+static void show_version(void) {
+    if (mote_rank() == 0) printf("mote %s\n", mote_version());
+}
+
 static MoteStatus dispatch(char **words) {
     const char *verb = words[0];
     if (has_word(words, "--help") || is(verb, "-h") || is(verb, "-help") || is(verb, "help"))
-        fputs(usage, stdout);
+        fputs(mote_rank() == 0 ? usage : "", stdout);
     else if (has_word(words, "--version"))
-        printf("mote %s\n", mote_version());
+        show_version();
     else if (is(verb, "info") && words[1])
         return console_error(MOTE_BAD_INPUT, "mote info takes no arguments");
     else if (is(verb, "info"))
         mote_report_machine();
     else if (is(verb, "run") || is(verb, "check"))
         return simulate(words + 1,
-                        (Command){.action = is(verb, "run") ? mote_run : mote_check, .needs_path = true});
+                        (Command){.action = is(verb, "run") ? run : mote_check, .needs_path = true});
     else if (!verb || verb[0] == '-')
-        return simulate(words, (Command){.action = mote_run});
+        return simulate(words, (Command){.action = run});
     else
         return console_error(MOTE_BAD_INPUT, "unknown command '%s': use run, check or info; see mote --help",
                              verb);
     return MOTE_OK;
 }
 
-static long environment_number(const char *name) {
-    const char *text = getenv(name);
-    return text ? strtol(text, NULL, 10) : 0;
-}
-
 int main(int argc, char **argv) {
-    static const char *const launchers[][2] = {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
-                                               {"PMI_SIZE", "PMI_RANK"},
-                                               {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}};
+    MoteStatus status = console_check(mote_start());
     console_attach();
-    for (size_t i = 0; i < sizeof launchers / sizeof launchers[0]; i++) {
-        long ranks = environment_number(launchers[i][0]);
-        if (ranks <= 1) continue;
-        // The others leave quietly, lest the launcher end rank 0 before it has spoken.
-        if (environment_number(launchers[i][1]) != 0) return MOTE_OK;
-        return console_error(MOTE_BAD_INPUT, "a launch on %ld ranks is not supported: Mote runs on one",
-                             ranks);
-    }
-    MoteStatus status = dispatch(argv + (argc > 0));
+    if (status == MOTE_OK) status = dispatch(argv + (argc > 0));
     if (status == MOTE_OK) status = console_finish();
+    mote_finish(status, console_show_error);
     return (int)status;
 }

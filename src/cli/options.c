@@ -3,6 +3,7 @@
 #include "cli/console.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,12 +21,35 @@ static MoteStatus set_precision(MoteSimulation *simulation, const char *value) {
     return console_check(mote_set_precision(simulation, value[0] == 's' ? MOTE_SINGLE : MOTE_DOUBLE));
 }
 
-static MoteStatus set_threads(MoteSimulation *simulation, const char *value) {
+static bool read_whole_number(const char *word, int *number) {
     char *end = NULL;
-    long threads = strtol(value, &end, 10);
-    if (end == value || *end || threads < INT_MIN || threads > INT_MAX)
+    long value = strtol(word, &end, 10);
+    *number = (int)value;
+    return end != word && !*end && value >= INT_MIN && value <= INT_MAX;
+}
+
+static MoteStatus set_threads(MoteSimulation *simulation, const char *value) {
+    int threads = 0;
+    if (!read_whole_number(value, &threads))
         return console_error(MOTE_BAD_INPUT, "--threads takes a whole number, not '%s'", value);
-    return console_check(mote_set_threads(simulation, (int)threads));
+    return console_check(mote_set_threads(simulation, threads));
+}
+
+// Takes two more words.
+static MoteStatus set_ranks(MoteSimulation *simulation, const char *value, char **words, int *next) {
+    int ranks[3];
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis > 0) value = words[(*next)++];
+        if (!value || !read_whole_number(value, &ranks[axis]))
+            return console_error(
+                MOTE_BAD_INPUT,
+                "--ranks takes three whole numbers, X Y Z, with 1 for an axis that the run lacks");
+    }
+    return console_check(mote_set_ranks(simulation, ranks[0], ranks[1], ranks[2]));
+}
+
+static MoteStatus set_trace(MoteSimulation *simulation, const char *value) {
+    return console_check(mote_set_trace(simulation, value));
 }
 
 static MoteStatus set_instruction_set(MoteSimulation *simulation, const char *value) {
@@ -41,7 +65,8 @@ static const struct {
     {"--precision", set_precision, NULL},
     {"--threads", set_threads, NULL},
     {"--instruction-set", set_instruction_set, NULL},
-    {"--ranks", NULL, "Mote runs on one rank"},
+    {"--trace", set_trace, NULL},
+    {"--ranks", NULL, NULL},
     {"--stream", NULL, "Mote does not stream"},
     {"--stream-workers", NULL, "Mote does not stream"},
     {"--stream-store", NULL, "Mote does not stream"},
@@ -58,7 +83,7 @@ MoteStatus option_apply(MoteSimulation *simulation, char **words, int *next) {
             return console_error(MOTE_BAD_INPUT, "%s is not supported: %s", name, options[i].refusal);
         const char *value = word[length] ? word + length + 1 : words[(*next)++];
         if (!value) return console_error(MOTE_BAD_INPUT, "%s needs a value", name);
-        return options[i].set(simulation, value);
+        return options[i].set ? options[i].set(simulation, value) : set_ranks(simulation, value, words, next);
     }
     return console_error(MOTE_BAD_INPUT, "unknown option %s; see mote --help", word);
 }

@@ -4,12 +4,16 @@
 #include "base/lines.h"
 #include "device/device.h"
 
+#include <stdatomic.h>
+
 // All of it outlives the kind's state.
 typedef struct {
     LineReader *lines; // no line has been taken yet
     int argument_count;
     char *const *arguments; // the command line's words that are not Mote's own
     Device *device;
+    int ranks[3]; // along each axis; 0: Mote chooses
+    atomic_bool stop_requested;
 } Input;
 
 typedef struct {
@@ -21,4 +25,6 @@ typedef struct {
     Status (*check)(void *state);
     Status (*run)(void *state);
     void (*close)(void *state);
+    const char *name; // as in "a WarpX deck"
+    bool takes_many_ranks, heeds_stop_requests;
 } InputKind;

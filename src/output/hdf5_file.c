@@ -1,18 +1,22 @@
-#include "output/hdf5_file.h"
-
 #include "base/memory.h"
+#include "domain/ranks.h"
+#include "domain/world.h"
+#include "output/hdf5_types.h"
 
 #include <errno.h>
-#include <hdf5.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 struct Hdf5File {
     char *path, *partial_path;
+    Hdf5Care care;
     hid_t id, link_options, dataset_options;
-    bool failed;
-    int error; // errno at the first failure
+    bool failed; // on this rank
+    int error;   // errno at the first failure
+    bool halted; // all ranks know of a failure, and so may skip the calls that they make together
 };
 
 const char *hdf5_version(void) {
@@ -33,11 +37,49 @@ static void release(Hdf5File *file, hid_t id) {
     if (id > 0) check(file, H5Idec_ref(id));
 }
 
-Status hdf5_create(const char *path, Hdf5File **file) {
-    H5dont_atexit(); // HDF5's handler crashes on a file that a full disk kept it from closing
+void hdf5_start(void) {
+    // HDF5's clean-up crashes on a file that a full disk kept it from closing. It would run at exit, and in
+    // MPI_Finalize if MPI had been started first.
+    H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+static Status agree(Hdf5File *file) {
+    const char *cause = file->error ? strerror(file->error) : "HDF5 refused";
+    Status status = file->failed ? FAILED("cannot write %s: %s", file->path, cause) : MOTE_OK;
+    status = ranks_agree(status);
+    file->halted = status != MOTE_OK;
+    return status;
+}
+
+// MPI does not say why a write failed, and HDF5's ranks may lose each other when one does. So room is taken
+// beforehand, where the file system can do that. HDF5 gives back the rest when it closes the file.
+static void reserve_room(Hdf5File *file, hsize_t end) {
+    enum { ROOM_FOR_STRUCTURE = 1 << 18 };
+    if (rank_count() > 1 && rank_index() == 0 && !file->failed) {
+        int descriptor = (int)check(file, open(file->partial_path, O_WRONLY));
+        if (fallocate(descriptor, 0, 0, (off_t)end + ROOM_FOR_STRUCTURE) != 0 && errno != EOPNOTSUPP)
+            check(file, -1);
+        if (descriptor >= 0) close(descriptor);
+    }
+    agree(file);
+}
+
+static void open_new(Hdf5File *file) {
+    hid_t access = check(file, H5Pcreate(H5P_FILE_ACCESS));
+    check(file, H5Pset_file_locking(access, false, true)); // many cluster file systems have no locks
+    if (file->care == HDF5_DURABLE) check(file, H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+    if (rank_count() > 1) check(file, H5Pset_fapl_mpio(access, ranks_world(), MPI_INFO_NULL));
+    file->id = check(file, H5Fcreate(file->partial_path, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    release(file, access);
+    reserve_room(file, 0);
+}
+
+Status hdf5_create(const char *path, Hdf5Care care, Hdf5File **file) {
+    hdf5_start();
     Hdf5File *made = NULL;
     TRY(ALLOCATE(made, 1));
+    made->care = care;
     Status status = text_copy(&made->path, path);
     if (status == MOTE_OK) status = text_format(&made->partial_path, "%s.part", path);
     if (status != MOTE_OK) return hdf5_finish(made, status);
@@ -45,22 +87,38 @@ Status hdf5_create(const char *path, Hdf5File **file) {
     check(made, H5Pset_create_intermediate_group(made->link_options, 1));
     made->dataset_options = check(made, H5Pcreate(H5P_DATASET_CREATE));
     check(made, H5Pset_obj_track_times(made->dataset_options, false));
-    hid_t access = check(made, H5Pcreate(H5P_FILE_ACCESS));
-    check(made, H5Pset_file_locking(access, false, true)); // many cluster file systems have no locks
-    made->id = check(made, H5Fcreate(made->partial_path, H5F_ACC_TRUNC, H5P_DEFAULT, access));
-    release(made, access);
+    open_new(made);
     *file = made;
     return MOTE_OK;
+}
+
+static void flush_to_disk(Hdf5File *file, const char *path) {
+    int descriptor = (int)check(file, open(path, O_RDONLY));
+    if (descriptor < 0) return;
+    if (fsync(descriptor) != 0 && errno != EINVAL) check(file, -1); // not all file systems flush folders
+    close(descriptor);
+}
+
+static Status close_and_name(Hdf5File *file) {
+    TRY(agree(file));
+    check(file, H5Fclose(file->id));
+    file->id = 0;
+    if (file->care == HDF5_DURABLE) flush_to_disk(file, file->partial_path);
+    TRY(agree(file));
+    if (rank_index() == 0 && check(file, rename(file->partial_path, file->path)) == 0 &&
+        file->care == HDF5_DURABLE) {
+        flush_to_disk(file, dirname(file->partial_path));
+        file->partial_path[0] = '\0';
+    }
+    return agree(file);
 }
 
 Status hdf5_finish(Hdf5File *file, Status status) {
     release(file, file->link_options);
     release(file, file->dataset_options);
-    if (file->id > 0) check(file, H5Fclose(file->id));
-    if (status == MOTE_OK && !file->failed) check(file, rename(file->partial_path, file->path));
-    if (status == MOTE_OK && file->failed)
-        status =
-            FAILED("cannot write %s: %s", file->path, file->error ? strerror(file->error) : "HDF5 refused");
+    if (status == MOTE_OK) status = close_and_name(file);
+    // Several ranks could only close it together, so after a failure they leave it open.
+    if (file->id > 0 && rank_count() == 1) H5Fclose(file->id);
     if (status != MOTE_OK && file->partial_path) unlink(file->partial_path);
     free(file->path);
     free(file->partial_path);
@@ -68,28 +126,33 @@ Status hdf5_finish(Hdf5File *file, Status status) {
     return status;
 }
 
-static hid_t number_type(ItemType type) {
-    return type == ITEM_DOUBLE   ? H5T_NATIVE_DOUBLE
-           : type == ITEM_UINT32 ? H5T_NATIVE_UINT32
-                                 : H5T_NATIVE_UINT64;
+hid_t hdf5_number_type(ItemType type) {
+    const hid_t types[] = {
+        [ITEM_DOUBLE] = H5T_NATIVE_DOUBLE, [ITEM_FLOAT] = H5T_NATIVE_FLOAT, [ITEM_INT32] = H5T_NATIVE_INT32,
+        [ITEM_INT64] = H5T_NATIVE_INT64,   [ITEM_UINT8] = H5T_NATIVE_UINT8, [ITEM_UINT32] = H5T_NATIVE_UINT32,
+        [ITEM_UINT64] = H5T_NATIVE_UINT64};
+    return types[type];
 }
 
 bool hdf5_has(const Hdf5File *file, const char *object) {
-    return !file->failed && H5Lexists(file->id, object, H5P_DEFAULT) > 0;
+    return !file->halted && H5Lexists(file->id, object, H5P_DEFAULT) > 0;
 }
 
 void hdf5_add_group(Hdf5File *file, const char *object) {
-    if (file->failed) return;
+    if (file->halted) return;
     release(file, check(file, H5Gcreate2(file->id, object, file->link_options, H5P_DEFAULT, H5P_DEFAULT)));
 }
 
 void hdf5_add_dataset(Hdf5File *file, const char *object, ItemType type, int rank, const uint64_t *shape) {
-    if (file->failed) return;
+    if (file->halted) return;
     hsize_t sizes[H5S_MAX_RANK];
     for (int i = 0; i < rank; i++) sizes[i] = shape[i];
     hid_t space = check(file, H5Screate_simple(rank, sizes, NULL));
-    release(file, check(file, H5Dcreate2(file->id, object, number_type(type), space, file->link_options,
-                                         file->dataset_options, H5P_DEFAULT)));
+    hid_t dataset = check(file, H5Dcreate2(file->id, object, hdf5_number_type(type), space,
+                                           file->link_options, file->dataset_options, H5P_DEFAULT));
+    hsize_t size = H5Dget_storage_size(dataset);
+    reserve_room(file, size ? H5Dget_offset(dataset) + size : 0);
+    release(file, dataset);
     release(file, space);
 }
 
@@ -123,25 +186,33 @@ static void add_texts(Hdf5File *file, const char *object, const char *name, int 
 
 void hdf5_add_attribute(Hdf5File *file, const char *object, const char *name, ItemType type, int length,
                         const void *items) {
-    if (file->failed) return;
+    if (file->halted) return;
     if (type == ITEM_TEXT)
         add_texts(file, object, name, length, items);
     else
-        add_attribute(file, object, name, number_type(type), length, items);
+        add_attribute(file, object, name, hdf5_number_type(type), length, items);
 }
 
-void hdf5_write(Hdf5File *file, const char *object, ItemType type, int64_t first, int64_t count,
-                const void *items) {
-    if (file->failed || count == 0) return;
+hid_t hdf5_select(hid_t file_space, Slab slab) {
+    hsize_t start[MAX_ARRAY_RANK], size[MAX_ARRAY_RANK];
+    for (int i = 0; i < MAX_ARRAY_RANK; i++) {
+        start[i] = (hsize_t)slab.start[i];
+        size[i] = (hsize_t)slab.size[i];
+    }
+    int rank = H5Sget_simple_extent_ndims(file_space);
+    if (rank < 1 || rank > MAX_ARRAY_RANK ||
+        H5Sselect_hyperslab(file_space, H5S_SELECT_SET, start, NULL, size, NULL) < 0)
+        return H5I_INVALID_HID;
+    return H5Screate_simple(rank, size, NULL);
+}
+
+void hdf5_write(Hdf5File *file, const char *object, ItemType type, Slab slab, const void *items) {
+    if (file->failed || file->halted) return;
     hid_t dataset = check(file, H5Dopen2(file->id, object, H5P_DEFAULT));
     hid_t file_space = check(file, H5Dget_space(dataset));
-    hsize_t start[H5S_MAX_RANK] = {(hsize_t)first}, sizes[H5S_MAX_RANK] = {0};
-    int rank = (int)check(file, H5Sget_simple_extent_dims(file_space, sizes, NULL));
-    sizes[0] = (hsize_t)count;
-    hid_t memory_space = check(file, H5Screate_simple(rank, sizes, NULL));
-    check(file, H5Sselect_hyperslab(file_space, H5S_SELECT_SET, start, NULL, sizes, NULL));
-    if (!file->failed)
-        check(file, H5Dwrite(dataset, number_type(type), memory_space, file_space, H5P_DEFAULT, items));
+    hid_t memory_space = check(file, hdf5_select(file_space, slab));
+    if (!file->failed && H5Sget_select_npoints(file_space) > 0)
+        check(file, H5Dwrite(dataset, hdf5_number_type(type), memory_space, file_space, H5P_DEFAULT, items));
     release(file, memory_space);
     release(file, file_space);
     release(file, dataset);

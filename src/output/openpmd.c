@@ -1,7 +1,7 @@
 #include "output/openpmd.h"
 
 #include "base/memory.h"
-#include "output/folder.h"
+#include "domain/ranks.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
@@ -45,10 +45,9 @@ static void add_dimension(OpenPmdFile *file, const char *object, Dimension dimen
     hdf5_add_attribute(file->hdf5, object, "unitDimension", ITEM_DOUBLE, COUNT_OF(powers), powers);
 }
 
-Status openpmd_prepare(const char *folder, Origin origin) {
-    TRY(folder_prepare(folder, origin));
+void openpmd_warn_of_old_files(const char *folder, Origin origin) {
     DIR *listing = opendir(folder);
-    if (!listing) return MOTE_OK;
+    if (!listing) return;
     const struct dirent *item = readdir(listing);
     while (item && fnmatch("openpmd_*.h5", item->d_name, 0) != 0) item = readdir(listing);
     if (item)
@@ -56,7 +55,6 @@ Status openpmd_prepare(const char *folder, Origin origin) {
                      "%s holds an earlier run's files: those of the same steps are replaced, others stay",
                      folder);
     closedir(listing);
-    return MOTE_OK;
 }
 
 static void describe_step(OpenPmdFile *file, const OpenPmdStep *step) {
@@ -84,7 +82,7 @@ Status openpmd_create(const OpenPmdStep *step, OpenPmdFile **file) {
     char *path = NULL;
     Hdf5File *hdf5 = NULL;
     TRY(text_format(&path, "%s/openpmd_%0*" PRId64 ".h5", step->folder, step->step_digits, step->step));
-    Status status = hdf5_create(path, &hdf5);
+    Status status = hdf5_create(path, HDF5_PLAIN, &hdf5);
     free(path);
     TRY(status);
     status = ALLOCATE(*file, 1);
@@ -108,7 +106,7 @@ void openpmd_add_mesh(OpenPmdFile *file, const MeshGrid *grid, Component compone
     bool is_new = !hdf5_has(file->hdf5, record.text);
     file->has_meshes = true;
     hdf5_add_dataset(file->hdf5, path.text, ITEM_DOUBLE, grid->rank, grid->shape);
-    hdf5_write(file->hdf5, path.text, ITEM_DOUBLE, 0, (int64_t)grid->shape[0], values);
+    hdf5_write(file->hdf5, path.text, ITEM_DOUBLE, grid->own, values);
     hdf5_add_attribute(file->hdf5, path.text, "position", ITEM_DOUBLE, grid->rank, centre);
     add_number(file, path.text, "unitSI", 1);
     if (!is_new) return;
@@ -128,29 +126,28 @@ void openpmd_describe_meshes(OpenPmdFile *file, const char *name, ItemType type,
     hdf5_add_attribute(file->hdf5, file->meshes.text, name, type, length, items);
 }
 
-// There is one patch.
+// There is one patch for each rank.
 static void add_patch_value(OpenPmdFile *file, const char *record_name, const char *name, ItemType type,
                             const void *item) {
     Path patches = path_below(&file->species, "particlePatches"), record = path_below(&patches, record_name);
     Path path = path_below(&record, name);
     bool is_new = !hdf5_has(file->hdf5, record.text);
-    hdf5_add_dataset(file->hdf5, path.text, type, 1, &(uint64_t){1});
-    hdf5_write(file->hdf5, path.text, type, 0, 1, item);
+    hdf5_add_dataset(file->hdf5, path.text, type, 1, &(uint64_t){(uint64_t)rank_count()});
+    hdf5_write(file->hdf5, path.text, type, (Slab){{rank_index()}, {1}}, item);
     add_number(file, path.text, "unitSI", 1);
     if (is_new) add_dimension(file, record.text, (Dimension){.length = type == ITEM_DOUBLE});
 }
 
-void openpmd_add_species(OpenPmdFile *file, const char *name, int64_t count, const double lo[3],
-                         const double hi[3]) {
+void openpmd_add_species(OpenPmdFile *file, const char *name, int64_t count, const ParticlePatch *own) {
     file->has_particles = true;
     file->species = path_below(&file->particles, name);
     file->particle_count = (uint64_t)count;
-    add_patch_value(file, "numParticles", NULL, ITEM_UINT64, &file->particle_count);
-    add_patch_value(file, "numParticlesOffset", NULL, ITEM_UINT64, &(uint64_t){0});
+    add_patch_value(file, "numParticles", NULL, ITEM_UINT64, &own->count);
+    add_patch_value(file, "numParticlesOffset", NULL, ITEM_UINT64, &own->first);
     for (int axis = 0; axis < 3; axis++) {
         const char label[] = {"xyz"[axis], '\0'};
-        add_patch_value(file, "offset", label, ITEM_DOUBLE, &lo[axis]);
-        add_patch_value(file, "extent", label, ITEM_DOUBLE, &(double){hi[axis] - lo[axis]});
+        add_patch_value(file, "offset", label, ITEM_DOUBLE, &own->lo[axis]);
+        add_patch_value(file, "extent", label, ITEM_DOUBLE, &(double){own->hi[axis] - own->lo[axis]});
     }
 }
 
@@ -189,5 +186,5 @@ void openpmd_add_column(OpenPmdFile *file, Component component, ItemType type) {
 void openpmd_write_column(OpenPmdFile *file, Component component, ItemType type, int64_t first, int64_t count,
                           const void *items) {
     Path record = path_below(&file->species, component.record);
-    hdf5_write(file->hdf5, path_below(&record, component.name).text, type, first, count, items);
+    hdf5_write(file->hdf5, path_below(&record, component.name).text, type, (Slab){{first}, {count}}, items);
 }

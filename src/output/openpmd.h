@@ -1,5 +1,6 @@
 // One step in openPMD 1.1.0, with the ED-PIC extension if asked for. It knows named arrays in SI, not
-// physics. Errors are reported by openpmd_finish.
+// physics. Errors are reported by openpmd_finish. All ranks make the same calls, each with its own
+// part of the values, but for openpmd_write_column.
 #pragma once
 
 #include "output/hdf5_file.h"
@@ -15,7 +16,14 @@ typedef struct {
     const char *labels[3];
     uint64_t shape[3];
     double spacing[3], offset[3];
+    Slab own; // the cells that this rank has values of
 } MeshGrid;
+
+// This rank's particles of a species: their place among all, and the box that holds them, in x, y and z.
+typedef struct {
+    int64_t first, count;
+    double lo[3], hi[3];
+} ParticlePatch;
 
 typedef struct {
     const char *folder, *author; // the author may be NULL
@@ -36,8 +44,8 @@ typedef struct {
 
 typedef struct OpenPmdFile OpenPmdFile;
 
-// Makes the folder, and warns if it holds steps of an earlier run.
-Status openpmd_prepare(const char *folder, Origin origin);
+// Warns if the folder holds steps of an earlier run.
+void openpmd_warn_of_old_files(const char *folder, Origin origin);
 Status openpmd_create(const OpenPmdStep *step, OpenPmdFile **file);
 // Frees the file. It is kept only if `status`, which comes back, and all of the calls were good.
 Status openpmd_finish(OpenPmdFile *file, Status status);
@@ -47,10 +55,8 @@ void openpmd_add_mesh(OpenPmdFile *file, const MeshGrid *grid, Component compone
 void openpmd_describe_meshes(OpenPmdFile *file, const char *name, ItemType type, int length,
                              const void *items);
 
-// The calls that follow are about this species. Its particles lie in the box from `lo` to `hi`, in x, y and
-// z.
-void openpmd_add_species(OpenPmdFile *file, const char *name, int64_t count, const double lo[3],
-                         const double hi[3]);
+// The calls that follow are about this species, which has `count` particles on all ranks.
+void openpmd_add_species(OpenPmdFile *file, const char *name, int64_t count, const ParticlePatch *own);
 void openpmd_describe_species(OpenPmdFile *file, const char *name, ItemType type, const void *item);
 void openpmd_add_constant(OpenPmdFile *file, Component component, double value);
 void openpmd_add_column(OpenPmdFile *file, Component component, ItemType type);

@@ -1,5 +1,8 @@
 #include "schedule/stopwatch.h"
 
+#include "base/clock.h"
+#include "schedule/trace.h"
+
 #include <string.h>
 
 static bool same_name(const char *a, const char *b) {
@@ -19,10 +22,13 @@ Status stopwatch_read(Stopwatch *watch) {
     int last = watch->mark_count - 1;
     if (last < 1) return MOTE_OK;
     for (int mark = 0; mark < last; mark++) {
-        if (!watch->mark_names[mark]) continue;
         double seconds = 0;
         TRY(event_seconds_between(&watch->marks[mark], &watch->marks[mark + 1], &seconds));
+        const double start = watch->first_mark_time;
+        watch->first_mark_time += seconds;
+        if (!watch->mark_names[mark]) continue;
         TRY(add_time(watch, watch->mark_names[mark], seconds));
+        trace_add(watch->mark_names[mark], start, seconds);
     }
     Event spare = watch->marks[0];
     watch->marks[0] = watch->marks[last];
@@ -35,6 +41,7 @@ Status stopwatch_read(Stopwatch *watch) {
 Status stopwatch_switch(Stopwatch *watch, Queue *queue, const char *name) {
     if (watch->mark_count > 0 && same_name(watch->mark_names[watch->mark_count - 1], name)) return MOTE_OK;
     if (watch->mark_count == STOPWATCH_MARKS) TRY(stopwatch_read(watch));
+    if (watch->mark_count == 0) watch->first_mark_time = clock_seconds();
     watch->mark_names[watch->mark_count] = name;
     return event_record(&watch->marks[watch->mark_count++], queue);
 }

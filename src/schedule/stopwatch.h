@@ -1,4 +1,5 @@
 // Device time by name. It marks the queue with events and reads them much later, so it never stalls a step.
+// What it reads also goes into the trace, if one has been begun.
 #pragma once
 
 #include "device/device.h"
@@ -15,6 +16,7 @@ typedef struct {
     Event marks[STOPWATCH_MARKS];
     const char *mark_names[STOPWATCH_MARKS];
     int mark_count;
+    double first_mark_time; // on the host's clock
     StopwatchRow rows[STOPWATCH_ROWS];
     int row_count;
 } Stopwatch;

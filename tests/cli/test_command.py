@@ -11,7 +11,7 @@ def test_help_version_and_info(mote):
     assert "mote run FILE" in mote("--help").stdout
     assert re.fullmatch(r"mote \d+\.\d+\.\d+\n", mote("--version").stdout)
     assert re.search(
-        r"^CPU .*^GPU .*^Instruction sets +portable", mote("info").stdout, re.DOTALL | re.MULTILINE
+        r"^CPU .*^GPU .*^Instruction sets +portable.*^MPI .*\d", mote("info").stdout, re.DOTALL | re.MULTILINE
     )
 
 
@@ -84,7 +84,9 @@ def test_includes_are_read_in_place_and_named_in_errors(mote, tmp_path):
         (["run", DECK, "--threads", "0"], "thread count must be from 1"),
         (["run", DECK, "--threads", "two"], "--threads takes a whole number"),
         (["run", DECK, "--device", "cpu", "--instruction-set", "sse"], "sse"),
-        (["run", DECK, "--ranks", 2, 1, 1], "--ranks is not supported"),
+        (["run", DECK, "--ranks", 2, 1, 1], "2 x 1 x 1 ranks does not fit the 1 that was started"),
+        (["run", DECK, "--ranks", 1, 1], "--ranks takes three whole numbers"),
+        (["run", DECK, "--trace", "absent/trace"], "cannot write absent/trace: No such file"),
         (["run", DECK, "--stream"], "--stream is not supported"),
         (["run", DECK, "-var", "x", 2], "a deck takes key=value here, not '-var'"),
         (["run", DECK, "max_steps=1"], "command line: unknown key max_steps; did you mean max_step?"),
@@ -125,14 +127,3 @@ def test_bounds_outside_the_box_give_a_warning_at_their_line(mote, tmp_path):
 
 def test_a_mistyped_constant_on_the_command_line_gives_a_warning(mote):
     assert "my_constants.N0 has no effect" in mote("check", DECK, "my_constants.N0=1").stderr
-
-
-def test_several_ranks_are_refused_once(mote):
-    def launch(size, rank, status):
-        environment = {**os.environ, "OMPI_COMM_WORLD_SIZE": size, "OMPI_COMM_WORLD_RANK": rank}
-        return mote("check", DECK, status=status, env=environment)
-
-    assert "a launch on 2 ranks is not supported" in launch("2", "0", 2).stderr
-    other = launch("2", "1", 0)
-    assert other.stdout + other.stderr == ""
-    assert "needed" in launch("1", "0", 0).stdout

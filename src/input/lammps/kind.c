@@ -117,4 +117,5 @@ static void close_session(void *state) {
     free(session);
 }
 
-const InputKind lammps_kind = {recognises, open_session, check, run, close_session};
+const InputKind lammps_kind = {recognises, open_session,  check,
+                               run,        close_session, .name = "a LAMMPS script"};

@@ -111,6 +111,8 @@ Status deck_read(Deck *deck, LineReader *lines, int argument_count, char *const 
     TRY(read_grid(keys, &deck->setup.grid));
     TRY(read_time_step(keys, &deck->setup));
     TRY(read_duration(keys, deck));
+    if (entries_find(keys.entries, NULL, "algo.load_balance_intervals"))
+        TRY(section_intervals(keys, "algo.load_balance_intervals", &deck->setup.balance_steps));
     TRY(read_fields(keys, &deck->setup));
     TRY(read_all_species(keys, &deck->setup));
     TRY(read_methods(keys, &deck->setup));
@@ -146,6 +148,7 @@ void deck_release(Deck *deck) {
     }
     for (int i = 0; i < setup->species_count; i++) species_release(&setup->species[i]);
     free(setup->species);
+    free(setup->balance_steps.items);
     for (int i = 0; i < deck->diagnostic_count; i++) full_diagnostic_release(&deck->diagnostics[i]);
     free(deck->diagnostics);
     entries_release(&deck->entries);

@@ -8,7 +8,7 @@ const KeyRow key_rows[] = {
     {SCOPE_DECK, KEY_READ,
      "max_step stop_time authors amr.n_cell geometry.prob_lo geometry.prob_hi warpx.cfl warpx.const_dt "
      "warpx.use_filter warpx.filter_npass_each_dir interpolation.galerkin_scheme warpx.random_seed "
-     "particles.species_names diagnostics.diags_names diagnostics.enable "
+     "particles.species_names diagnostics.diags_names diagnostics.enable algo.load_balance_intervals "
      "warpx.synchronize_velocity_for_diagnostics warpx.do_initial_div_cleaning "
      "particles.E_external_particle particles.B_external_particle warpx.E_external_grid "
      "warpx.B_external_grid "

@@ -1,6 +1,8 @@
 #include "input/warpx/report.h"
 
 #include "base/memory.h"
+#include "domain/partition.h"
+#include "domain/ranks.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -33,10 +35,29 @@ static void report_methods(const PicSetup *setup) {
                  passes[0] || passes[1] || passes[2] ? "on" : "off", setup->seed);
 }
 
+// Collective.
+static double largest(double value) {
+    ranks_maximum(&value, 1);
+    return value;
+}
+
+static void report_ranks(const Pic *pic) {
+    if (rank_count() == 1) return;
+    const int *ranks = pic_block(pic)->partition->ranks;
+    int64_t own = 0;
+    for (int i = 0; i < pic_setup(pic)->species_count; i++) own += pic_own_particle_count(pic, i);
+    const double cells = largest((double)box_volume(pic_block(pic)->owned)), particles = largest((double)own);
+    message_send(
+        MOTE_MESSAGE_OUTPUT,
+        "Ranks        %d, as %d x %d x %d in x, y and z; each has at most %.0f cells and %.0f particles",
+        rank_count(), ranks[0], ranks[1], ranks[2], cells, particles);
+}
+
 void report_plan(const Deck *deck, const Pic *pic, const Device *device) {
     const PicSetup *setup = &deck->setup;
     message_send(MOTE_MESSAGE_OUTPUT, "Device       %s, %s precision", device->name,
                  device->precision == MOTE_SINGLE ? "single" : "double");
+    report_ranks(pic);
     report_grid(&setup->grid);
     message_send(MOTE_MESSAGE_OUTPUT, "Steps        %" PRId64 " of %.6g s (CFL %.4g)", deck->last_step,
                  setup->time_step, setup->time_step / grid_courant_limit(&setup->grid));
@@ -48,9 +69,10 @@ void report_plan(const Deck *deck, const Pic *pic, const Device *device) {
          full++)
         message_send(MOTE_MESSAGE_OUTPUT, "Output       %s: openPMD in HDF5%s, into %s", full->name,
                      full->stands_for_plotfile ? " in place of a plotfile" : "", full->folder);
-    message_send(MOTE_MESSAGE_OUTPUT, "Memory       %s needed, %s free",
-                 size_text((double)pic_planned_memory(pic)).text,
-                 size_text((double)device->memory_capacity).text);
+    const double needed = largest((double)pic_planned_memory(pic)),
+                 least_free = -largest(-(double)device->memory_capacity);
+    message_send(MOTE_MESSAGE_OUTPUT, "Memory       %s needed, %s free%s", size_text(needed).text,
+                 size_text(least_free).text, rank_count() > 1 ? ", on each rank" : "");
 }
 
 void report_progress(int64_t step, int64_t last_step, double seconds) {
@@ -66,13 +88,16 @@ static void report_time(const char *indent, const char *name, double seconds, do
 }
 
 static void report_memory(const Device *device, int64_t particles) {
-    double peak = (double)device->memory_peak;
-    char share[64] = "";
-    if (particles > 0) snprintf(share, sizeof share, " (%.1f bytes a particle)", peak / (double)particles);
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
-    message_send(MOTE_MESSAGE_OUTPUT, "Peak memory  %s in device buffers%s; the process held %s on the host",
-                 size_text(peak).text, share, size_text(1024 * (double)usage.ru_maxrss).text);
+    int64_t peaks[] = {(int64_t)device->memory_peak, 1024 * (int64_t)usage.ru_maxrss};
+    ranks_sum(peaks, COUNT_OF(peaks));
+    char share[64] = "";
+    if (particles > 0)
+        snprintf(share, sizeof share, " (%.1f bytes a particle)", (double)peaks[0] / (double)particles);
+    message_send(MOTE_MESSAGE_OUTPUT, "Peak memory  %s in device buffers%s; %s held %s on the host",
+                 size_text((double)peaks[0]).text, share,
+                 rank_count() > 1 ? "the ranks together" : "the process", size_text((double)peaks[1]).text);
 }
 
 Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecord record) {
@@ -82,6 +107,7 @@ Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecor
     message_send(MOTE_MESSAGE_OUTPUT,
                  "\nRan %" PRId64 " steps to %.6g s in %.3f s; %" PRId64 " particles remain", deck->last_step,
                  (double)deck->last_step * deck->setup.time_step, total, count_particles(pic));
+    if (rank_count() > 1) message_send(MOTE_MESSAGE_OUTPUT, "Times on rank 0:");
     report_time("  ", "set-up", record.setup, total);
     report_time("  ", "steps", record.steps, total);
     for (int i = 0; i < watch->row_count; i++)
@@ -90,6 +116,7 @@ Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecor
     if (pic_particle_steps(pic) > 0)
         message_send(MOTE_MESSAGE_OUTPUT, "Speed        %.4g ns per particle-step, without set-up and output",
                      1e9 * record.steps / (double)pic_particle_steps(pic));
+    report_ranks(pic);
     report_memory(device, record.first_particle_count);
     return MOTE_OK;
 }

@@ -1,4 +1,4 @@
-// What a deck's run says before, during and after its steps.
+// What a deck's run says before, during and after its steps. The plan and the results are collective.
 #pragma once
 
 #include "input/warpx/deck.h"

@@ -29,12 +29,14 @@ const char *quantity_name(Quantity quantity) {
 
 static const char *const axis_labels[] = {"x", "y", "z"};
 
-static MeshGrid mesh_grid(const GridSetup *grid) {
+static MeshGrid mesh_grid(const GridSetup *grid, Box own) {
     MeshGrid mesh = {0};
     for (int axis = 2; axis >= 0; axis--) {
         if (!axis_is_active(grid->dims, axis)) continue;
         mesh.labels[mesh.rank] = axis_labels[axis];
         mesh.shape[mesh.rank] = (uint64_t)grid->cells[axis];
+        mesh.own.start[mesh.rank] = own.lo[axis];
+        mesh.own.size[mesh.rank] = box_extent(own, axis);
         mesh.spacing[mesh.rank] = grid_spacing(grid, axis);
         mesh.offset[mesh.rank++] = grid->lo[axis];
     }
@@ -77,7 +79,7 @@ static Status write_field(OpenPmdFile *file, Pic *pic, FieldRequest field, doubl
         TRY(text_format(&record, "%s_%s", component.record, setup->species[field.species].name));
         component.record = record;
     }
-    MeshGrid grid = mesh_grid(&setup->grid);
+    MeshGrid grid = mesh_grid(&setup->grid, pic_block(pic)->owned);
     openpmd_add_mesh(file, &grid, component, values);
     free(record);
     return MOTE_OK;
@@ -85,12 +87,11 @@ static Status write_field(OpenPmdFile *file, Pic *pic, FieldRequest field, doubl
 
 Status full_write_fields(OpenPmdFile *file, Pic *pic, const FieldRequest *fields, int count) {
     if (count == 0) return MOTE_OK;
-    const int *cells = pic_setup(pic)->grid.cells;
     double *values = NULL;
-    TRY(ALLOCATE(values, (size_t)cells[0] * (size_t)cells[1] * (size_t)cells[2]));
+    TRY(ALLOCATE(values, (size_t)box_volume(pic_block(pic)->owned)));
     Status status = MOTE_OK;
     for (int i = 0; i < count && status == MOTE_OK; i++) status = write_field(file, pic, fields[i], values);
     free(values);
-    describe_solver(file, pic_setup(pic));
+    if (status == MOTE_OK) describe_solver(file, pic_setup(pic));
     return status;
 }

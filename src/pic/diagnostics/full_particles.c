@@ -1,5 +1,6 @@
 #include "base/constants.h"
 #include "base/memory.h"
+#include "domain/ranks.h"
 #include "pic/diagnostics/full_parts.h"
 
 // The records of the fields have WarpX's names.
@@ -98,11 +99,24 @@ static Status write_batch(const ParticleBatch *batch, void *context) {
     return MOTE_OK;
 }
 
+static ParticlePatch own_patch(const Pic *pic, int species) {
+    const GridSetup *grid = &pic_setup(pic)->grid;
+    const Box own = pic_block(pic)->owned;
+    ParticlePatch patch = {.count = pic_own_particle_count(pic, species)};
+    patch.first = ranks_sum_before(patch.count);
+    for (int axis = 0; axis < 3; axis++) {
+        patch.lo[axis] = grid->lo[axis] + own.lo[axis] * grid_spacing(grid, axis);
+        patch.hi[axis] = grid->lo[axis] + own.hi[axis] * grid_spacing(grid, axis);
+    }
+    return patch;
+}
+
 Status full_write_species(OpenPmdFile *file, Pic *pic, const SpeciesOutput *output, bool synchronised) {
     const PicSetup *setup = pic_setup(pic);
     SpeciesWriter writer = {file, setup, output, NULL};
+    const ParticlePatch patch = own_patch(pic, output->species);
     openpmd_add_species(file, setup->species[output->species].name, pic_particle_count(pic, output->species),
-                        setup->grid.lo, setup->grid.hi);
+                        &patch);
     describe_methods(file, setup);
     add_records(&writer, synchronised);
     Status status = pic_read_particles(pic, output->species, synchronised, write_batch, &writer);
