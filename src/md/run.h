@@ -55,7 +55,7 @@ Status md_end_run(Md *md, Status status);
 
 // Those of the last forces. If set-up commands have changed the atoms since, it warns, and refuses
 // TALLY_PER_ATOM.
-Status md_pair_tallies(Md *md, unsigned tallies, Origin origin, PairTallies *result);
+Status md_pair_tallies(Md *md, unsigned wanted, Origin origin, PairTallies *result);
 // The pairs' energy with its tail correction, and that of the fixes whose `adds_energy` is set.
 Status md_potential_energy(Md *md, Origin origin, double *energy);
 

@@ -71,7 +71,7 @@ void system_add_crystal(Md *md, int nx, int ny, int nz, double jitter) {
     for (int64_t cell = 0; cell < box_volume(cells); cell++)
         for (int site = 0; site < (dimensions == 2 ? 2 : 4); site++) {
             HostAtom *atom = system_add_atom(md, 0, 0, 0);
-            for (int axis = 0; axis < dimensions; axis++) {
+            for (int axis = 0; axis < (dimensions == 2 ? 2 : 3); axis++) {
                 double place = (box_cell(cells, cell).at[axis] + basis[site][axis] + 0.25) / cells.hi[axis];
                 atom->position[axis] = md->space.lo[axis] + place * space_length(&md->space, axis) +
                                        jitter * system_random(atom->id, axis);

@@ -165,6 +165,24 @@ static void dimer_energies_have_their_closed_forms(void **state) {
     }
 }
 
+// In one cell of a crystal, an atom's neighbours are images of itself and of three others.
+static void one_cell_has_the_energy_of_each_of_many(void **state) {
+    (void)state;
+    for (int style = 0; style < test_potential_count; style++) {
+        double energies[2];
+        for (int i = 0; i < 2; i++) {
+            const int cells = i ? 4 : 1;
+            Md *md = system_create(test_device(MOTE_DOUBLE), "ppp",
+                                   (double[]){1.6 * cells, 1.55 * cells, 1.5 * cells}, 2);
+            system_add_crystal(md, cells, cells, cells, 0);
+            assert_ok(system_commands(md, test_potentials[style].commands));
+            energies[i] = energy_now(md) / (double)md->atom_count;
+            system_destroy(md);
+        }
+        assert_close(energies[0], energies[1], 1e-10);
+    }
+}
+
 // Such atoms are placed at random, and then minimised.
 static void huge_forces_do_not_overflow(void **state) {
     (void)state;
@@ -200,6 +218,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(virials_and_shares_of_a_cluster_add_up),
         cmocka_unit_test(single_agrees_with_double_anywhere),
         cmocka_unit_test(dimer_energies_have_their_closed_forms),
+        cmocka_unit_test(one_cell_has_the_energy_of_each_of_many),
         cmocka_unit_test(huge_forces_do_not_overflow),
         cmocka_unit_test(tail_corrections_have_their_closed_forms),
     };

@@ -84,7 +84,7 @@ static void compare_with_brute_force(Md *md, IsExcluded *is_excluded, bool lists
 static void scatter(Md *md, int count, const double centre[3], const double size[3]) {
     for (int i = 0; i < count; i++) {
         HostAtom *atom = system_add_atom(md, 0, 0, 0);
-        for (int axis = 0; axis < md->space.dimensions; axis++)
+        for (int axis = 0; axis < (md->space.dimensions == 2 ? 2 : 3); axis++)
             atom->position[axis] = centre[axis] + 0.5 * size[axis] * system_random(atom->id, axis);
     }
 }

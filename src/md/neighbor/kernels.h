@@ -45,6 +45,7 @@ typedef struct {
     RebuildReport *report;
 } ListArgs;
 KERNEL_DECLARE(remember_sites, int64_t, ListArgs);
+KERNEL_DECLARE(build_row_lists, int64_t, ListArgs);
 // Over tiles.
 KERNEL_DECLARE(count_slots, Box, ListArgs);
 // Over a region of cells.

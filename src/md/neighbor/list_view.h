@@ -21,6 +21,14 @@ enum {
     SLOT_SLACK = 32, // slots that may be read past the last
 };
 
+// An entry of the lists of the three-body styles, which add to their neighbours' rows.
+typedef struct {
+    int32_t row;
+    uint32_t image; // ROW_IMAGE_BITS for each axis, from the middle of their range
+} RowEntry;
+
+enum { ROW_IMAGE_BITS = 10 };
+
 typedef struct {
     Atoms atoms;
     Block block;
@@ -34,6 +42,7 @@ typedef struct {
     // Entry k of a row is at row * row_stride + k / LIST_GROUP * group_stride + k % LIST_GROUP.
     uint16_t *entries;
     int64_t row_stride, group_stride;
+    RowEntry *row_entries; // in place of those; the strides then count these, in groups of one
     int capacity;
     uint16_t *lengths;
     int slot_count; // of the fullest halo, with slot 0

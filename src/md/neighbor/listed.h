@@ -40,6 +40,16 @@ INLINE ListedWalk listed_neighbors_of(const ListView *view, int64_t row) {
     return walk;
 }
 
+// From a site to an image of a row. Returns the squared distance.
+INLINE real separation_now(const ListView *view, const real own[3], int64_t row, const int image[3],
+                           real difference[3]) {
+    real other[3];
+    for (int axis = 0; axis < 3; axis++)
+        other[axis] =
+            site_shifted(view, site_coordinate(view, view->atoms.position[axis][row]), axis, image[axis]);
+    return site_separation(own, other, difference);
+}
+
 INLINE bool listed_next(ListedWalk *walk, const ListView *view) {
     while (cell_walk_next(&walk->cells, &view->cells)) {
         const int64_t row = walk->row = walk->cells.place;
@@ -50,11 +60,26 @@ INLINE bool listed_next(ListedWalk *walk, const ListView *view) {
             continue;
         if (row == walk->own_row && cell_walk_is_unshifted(&walk->cells)) continue;
         if (walk->excluded_sides && (walk->excluded_sides & exclusion_sides(view, row))) continue;
-        for (int axis = 0; axis < 3; axis++)
-            other[axis] = site_shifted(view, site_coordinate(view, view->atoms.position[axis][row]), axis,
-                                       walk->cells.image[axis]);
-        walk->distance_squared = site_separation(walk->own, other, walk->difference);
+        walk->distance_squared = separation_now(view, walk->own, row, walk->cells.image, walk->difference);
         return true;
     }
     return false;
+}
+
+INLINE RowEntry *row_entry(const ListView *view, int64_t row, int k) {
+    return &view->row_entries[row * view->row_stride + k * view->group_stride];
+}
+
+INLINE RowEntry row_entry_of(const ListedWalk *walk) {
+    RowEntry entry = {(int32_t)walk->row, 0};
+    for (int axis = 0; axis < 3; axis++)
+        entry.image |= (uint32_t)(walk->cells.image[axis] + (1 << (ROW_IMAGE_BITS - 1)))
+                       << (axis * ROW_IMAGE_BITS);
+    return entry;
+}
+
+INLINE void row_entry_image(RowEntry entry, int image[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        image[axis] = (int)(entry.image >> (axis * ROW_IMAGE_BITS) & ((1 << ROW_IMAGE_BITS) - 1)) -
+                      (1 << (ROW_IMAGE_BITS - 1));
 }

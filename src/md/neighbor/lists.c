@@ -8,6 +8,7 @@ static bool on_gpu(const Device *device) {
 ListView lists_view(const Md *md) {
     const NeighborLists *lists = &md->engine->lists;
     const double per_quantum = QUANTA_PER_SPAN / lists->span;
+    const int group = lists->hold_rows ? 1 : LIST_GROUP;
     ListView view = {
         .atoms = engine_atoms(md),
         .block = lists->block,
@@ -15,10 +16,11 @@ ListView lists_view(const Md *md) {
         .per_quantum = per_quantum,
         .reach_squared = pow(lists->reach * per_quantum, 2),
         .exclusion_count = md->neighbor.exclusion_count,
-        .entries = lists->are_stored ? lists->entries.data : NULL,
+        .entries = lists->are_stored && !lists->hold_rows ? lists->entries.data : NULL,
+        .row_entries = lists->hold_rows ? lists->entries.data : NULL,
         // On the GPU, a warp's threads read their groups side by side.
-        .row_stride = on_gpu(md->device) ? LIST_GROUP : lists->capacity,
-        .group_stride = on_gpu(md->device) ? md->atom_count * LIST_GROUP : LIST_GROUP,
+        .row_stride = on_gpu(md->device) ? group : lists->capacity,
+        .group_stride = on_gpu(md->device) ? md->atom_count * group : group,
         .capacity = lists->capacity,
         .lengths = lists->lengths.data,
         .slot_count = lists->slot_count,
@@ -126,6 +128,7 @@ static Status fill_lists(Md *md, Queue *queue) {
     RebuildReport *on_device = lists->report.data, report;
     const size_t count = (size_t)md->atom_count,
                  slot_size = 4 * device_real_size(md->device) + sizeof(uint16_t);
+    const size_t entry_size = lists->hold_rows ? sizeof(RowEntry) : sizeof(uint16_t);
     TRY(lists_make_room(md, &lists->lengths, count * sizeof(uint16_t)));
     if (!on_gpu(md->device))
         TRY(buffer_reserve(&lists->staging, md->device,
@@ -133,13 +136,18 @@ static Status fill_lists(Md *md, Queue *queue) {
                                ((size_t)(lists->slot_count + SLOT_SLACK) * slot_size + 64),
                            "neighbour lists"));
     for (;;) { // the very first round only measures the lists
-        TRY(lists_make_room(md, &lists->entries, count * (size_t)lists->capacity * sizeof(uint16_t)));
-        TRY(build_lists(queue, lists->block.owned, &(ListArgs){lists_view(md), on_device}));
+        TRY(lists_make_room(md, &lists->entries, count * (size_t)lists->capacity * entry_size));
+        const ListArgs args = {lists_view(md), on_device};
+        TRY(lists->hold_rows ? build_row_lists(queue, md->atom_count, &args)
+                             : build_lists(queue, lists->block.owned, &args));
         TRY(lists_read_report(md, &report));
         if (!report.too_long) return MOTE_OK;
         TRY(queue_zero(queue, &on_device->too_long, sizeof report.too_long));
         double longest = from_ordered_bits(report.too_long);
         lists->are_stored = longest <= LONGEST_LIST;
+        if (!lists->are_stored && lists->hold_rows)
+            return FAILED("an atom has more than %d others within the cutoff and skin of a three-body style",
+                          LONGEST_LIST);
         if (!lists->are_stored) return MOTE_OK;
         lists->capacity = capacity_for(md, longest);
     }
@@ -155,9 +163,9 @@ Status lists_build(Md *md, Queue *queue) {
         block->periodic[axis] = cells->periodic[axis];
         block->guard[axis] = cells->reach[axis];
     }
-    lists->are_stored = false;
+    lists->are_stored = lists->hold_rows;
     TRY(remember_sites(queue, md->atom_count, &(ListArgs){lists_view(md), NULL}));
-    if (lists->are_wanted && md->atom_count > 0) TRY(choose_tiles(md, queue));
+    if (md->pair && !lists->hold_rows && md->atom_count > 0) TRY(choose_tiles(md, queue));
     return lists->are_stored ? fill_lists(md, queue) : MOTE_OK;
 }
 

@@ -15,10 +15,9 @@ typedef struct {
     bool rebuild_is_due, has_warned_of_missing, has_warned_of_losses;
     Buffer report;
 
-    // Lists are not stored if the pair style does not want them, or if a halo is too full. ListedWalk then
-    // serves.
-    bool are_wanted, are_stored;
-    Buffer entries; // also the room in which the atoms are sorted
+    bool hold_rows;  // not slots
+    bool are_stored; // not if a halo is too full; ListedWalk then serves
+    Buffer entries;  // also the room in which the atoms are sorted
     Buffer lengths, staging;
     int capacity, slot_count;
     double crowding; // of the fullest halo, over the mean
@@ -26,7 +25,7 @@ typedef struct {
 
 EXTERN_C_BEGIN
 
-// After the pair style has set `reach`, `span` and `are_wanted`.
+// After the pair style has set `reach`, `span` and `hold_rows`.
 Status lists_begin_run(Md *md);
 Status lists_add_phases(Md *md, PhaseList *phases);
 // Looks for runaway atoms, as a rebuild does, and then for any fault.

@@ -127,6 +127,15 @@ ITEM_KERNEL(remember_sites, ListArgs) {
     for (int axis = 0; axis < 3; axis++) view->listed_site[axis][item] = site[axis];
 }
 
+ITEM_KERNEL(build_row_lists, ListArgs) {
+    const ListView *view = &args->lists;
+    int length = 0;
+    for (ListedWalk walk = listed_neighbors_of(view, item); listed_next(&walk, view); length++)
+        if (length < view->capacity) *row_entry(view, item, length) = row_entry_of(&walk);
+    if (length > view->capacity) maximum_raise(&args->report->too_long, length);
+    view->lengths[item] = (uint16_t)length;
+}
+
 CELL_KERNEL(count_slots, ListArgs) {
     const Tile tile = tile_at(&args->lists, cell);
     double slots = 1;
@@ -136,7 +145,7 @@ CELL_KERNEL(count_slots, ListArgs) {
 }
 
 SUM_KERNEL(count_listed, ListCountArgs, 1) {
-    if (args->lists.entries)
+    if (args->lists.entries || args->lists.row_entries)
         terms[0] = args->lists.lengths[item];
     else
         for (ListedWalk walk = listed_neighbors_of(&args->lists, item); listed_next(&walk, &args->lists);)

@@ -65,7 +65,7 @@ Status md_set_pair_style(Md *md, Words *words) {
     TRY(words_text(words, "the style", &name));
     TRY(find_style(name, words->origin, &style));
     engine_forget_forces(md);
-    if (md->pair && md->pair->style != style) drop_pair(md);
+    if (!style || (md->pair && md->pair->style != style)) drop_pair(md);
     Status status = style ? take_settings(md, style, words) : MOTE_OK;
     if (status == MOTE_OK) status = words_end(words);
     if (status != MOTE_OK) drop_pair(md);

@@ -38,7 +38,7 @@ Status pair_begin_run(Md *md) {
     const double cutoff = pair ? pair->cutoff : 0;
     lists->reach = cutoff + md->neighbor.skin;
     lists->span = power_of_two_from(pair ? fmax(cutoff, lists->reach / 8) : space_length(&md->space, 0));
-    lists->are_wanted = pair && !pair->style->finds_own_neighbors;
+    lists->hold_rows = pair && pair->style->lists_rows;
     if (!pair) return MOTE_OK;
     TRY(check_modifiers(pair));
     const double range =

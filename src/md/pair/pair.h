@@ -26,8 +26,8 @@ typedef struct {
     Status (*add_phases)(Pair *pair, PhaseList *phases);
     void (*release)(Pair *pair);
     const AnalyticForm *analytic; // for a style that is a formula
-    bool finds_own_neighbors;
-    const char *overlap_cause; // for the fault; NULL: the usual
+    bool lists_rows;              // see RowEntry
+    const char *overlap_cause;    // for the fault; NULL: the usual
 } PairStyle;
 
 struct Pair {

@@ -204,7 +204,7 @@ static void release(Pair *pair) {
 #define THREE_BODY_STYLE(style_name, take)                                                                 \
     {                                                                                                      \
         .name = (style_name), .state_size = sizeof(ThreeBody), .coefficients = (take), .prepare = prepare, \
-        .upload = upload, .add_phases = add_phases, .release = release, .finds_own_neighbors = true        \
+        .upload = upload, .add_phases = add_phases, .release = release, .lists_rows = true                 \
     }
 
 const PairStyle pair_sw_style = THREE_BODY_STYLE("sw", take_stillinger_weber);

@@ -31,9 +31,15 @@ KERNEL_INLINE void find_bonds(const ThreeBodyArgs *args, int64_t row, Star *star
     star->type = view->atoms.type[row] - 1;
     star->count = 0;
     star->energy = 0;
-    for (ListedWalk walk = listed_neighbors_of(view, row); listed_next(&walk, view);) {
+    real own[3], difference[3];
+    for (int axis = 0; axis < 3; axis++) own[axis] = site_coordinate(view, view->atoms.position[axis][row]);
+    for (int k = 0, length = view->lengths[row]; k < length; k++) {
+        const RowEntry entry = *row_entry(view, row, k);
+        int image[3];
+        row_entry_image(entry, image);
+        separation_now(view, own, entry.row, image, difference);
         double squared = 0;
-        for (int axis = 0; axis < 3; axis++) squared += (double)walk.difference[axis] * walk.difference[axis];
+        for (int axis = 0; axis < 3; axis++) squared += (double)difference[axis] * difference[axis];
         if (squared >= cutoff * cutoff) continue;
         if (squared == 0 || star->count == MOST_BONDS) {
             fault_report(squared == 0 ? args->pair.overlap : args->crowded, view->atoms.id[row]);
@@ -41,12 +47,9 @@ KERNEL_INLINE void find_bonds(const ThreeBodyArgs *args, int64_t row, Star *star
             return;
         }
         const double quanta = sqrt(squared);
-        Bond bond = {(int32_t)walk.row,
-                     view->atoms.type[walk.row] - 1,
-                     quanta / view->per_quantum,
-                     {0, 0, 0},
-                     {0, 0, 0}};
-        for (int axis = 0; axis < 3; axis++) bond.direction[axis] = -walk.difference[axis] / quanta;
+        Bond bond = {
+            entry.row, view->atoms.type[entry.row] - 1, quanta / view->per_quantum, {0, 0, 0}, {0, 0, 0}};
+        for (int axis = 0; axis < 3; axis++) bond.direction[axis] = -difference[axis] / quanta;
         int place = star->count++;
         for (; place > 0 && bond_is_before(&bond, &star->bonds[place - 1]); place--)
             star->bonds[place] = star->bonds[place - 1];
@@ -66,7 +69,7 @@ KERNEL_INLINE double cosine_between(const Bond *a, const Bond *b) {
 
 // The limit leaves room for the terms of all neighbours.
 KERNEL_INLINE int64_t round_term(const Star *star, double value, double quantum) {
-    if (fabs(value) < 0x1p56 * quantum) return llrint(value / quantum);
+    if (fabs(value) < 0x1p56 * quantum) return llrint(value * (1 / quantum));
     fault_report(star->args->pair.overlap, star->args->pair.lists.atoms.id[star->row]);
     return 0;
 }
