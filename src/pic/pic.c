@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "domain/ranks.h"
+#include "pic/checkpoint_parts.h"
 #include "pic/particles/seed.h"
-#include "pic/state.h"
 
 static Block whole_block(const GridSetup *grid) {
     Block block = {0};
@@ -42,6 +42,11 @@ static Status lay_out_step(Pic *pic) {
 }
 
 Status pic_plan(const PicSetup *setup, Device *device, Pic **planned) {
+    return pic_plan_restart(setup, device, NULL, origin_none(), planned);
+}
+
+Status pic_plan_restart(const PicSetup *setup, Device *device, const char *path, Origin origin,
+                        Pic **planned) {
     TRY(pic_check_courant(setup));
     Pic *pic = NULL;
     TRY(ALLOCATE(pic, 1));
@@ -54,6 +59,7 @@ Status pic_plan(const PicSetup *setup, Device *device, Pic **planned) {
     pic->lockstep.block = &pic->block;
     Status status = share_out_domain(pic);
     if (status == MOTE_OK) status = lay_out_step(pic);
+    if (status == MOTE_OK && path) status = pic_open_checkpoint(pic, path, origin);
     if (status == MOTE_OK) status = pic_survey(pic);
     if (status == MOTE_OK)
         *planned = pic;
@@ -78,11 +84,15 @@ Status pic_fill_guards(Pic *pic, Mesh *mesh) {
 
 Status pic_start(Pic *pic) {
     TRY(ranks_agree(fields_create(&pic->fields, pic->device, shape_reach(pic->setup->shape_order))));
+    if (pic->checkpoint) TRY(fields_load(&pic->fields, pic->checkpoint));
     TRY(pic_fill_guards(pic, &pic->fields.electric));
     TRY(pic_fill_guards(pic, &pic->fields.magnetic));
     TRY(plasma_create(&pic->plasma, pic->device));
     for (int index = 0; index < pic->setup->species_count; index++)
-        TRY(species_seed(&pic->species[index], pic->device));
+        TRY(pic->checkpoint ? species_load(&pic->species[index], pic->checkpoint)
+                            : species_seed(&pic->species[index], pic->device));
+    checkpoint_close(pic->checkpoint);
+    pic->checkpoint = NULL;
     return MOTE_OK;
 }
 
@@ -110,6 +120,7 @@ void pic_destroy(Pic *pic) {
         species_release(&pic->species[index]);
     free(pic->species);
     free(pic->totals);
+    checkpoint_close(pic->checkpoint);
     partition_release(&pic->partition);
     plasma_release(&pic->plasma);
     fields_release(&pic->fields);

@@ -11,10 +11,13 @@ typedef struct Pic Pic;
 // Checks that the setup is stable and fits the device, and counts its particles, but makes no fields or
 // particles yet. Refusals name the setup's origins.
 Status pic_plan(const PicSetup *setup, Device *device, Pic **pic);
-// Makes the fields and particles of step 0.
+// The same for a run that goes on from a checkpoint, which `origin` named. The path is borrowed.
+Status pic_plan_restart(const PicSetup *setup, Device *device, const char *path, Origin origin, Pic **pic);
+// Makes the fields and particles of step 0, or reads those of the checkpoint.
 Status pic_start(Pic *pic);
 // Runs that many steps, perhaps after the call has returned (see queue_wait).
 Status pic_advance(Pic *pic, int64_t steps);
+Status pic_write_checkpoint(Pic *pic, const char *path);
 void pic_destroy(Pic *pic);
 
 // These work from pic_plan on.

@@ -18,6 +18,7 @@ struct Pic {
     int64_t *totals; // over all ranks: each species' particles, and then the particle-steps
     int64_t own_particle_steps;
     double planned_memory;
+    struct Checkpoint *checkpoint; // from pic_plan_restart to pic_start
 };
 
 // Runs phases outside the time steps and their timing, and releases the list.

@@ -1,8 +1,8 @@
 // What is checked before a run takes its memory.
 #include "base/memory.h"
 #include "domain/ranks.h"
+#include "pic/checkpoint_parts.h"
 #include "pic/particles/seed.h"
-#include "pic/state.h"
 
 #include <math.h>
 
@@ -80,6 +80,7 @@ static double transit_share(const Pic *pic) {
 static Status count_species(Pic *pic, Species *species, double *peak_densities) {
     species_release(species);
     TRY(species_create(species, pic->device));
+    if (pic->checkpoint) return species_count_saved(species, pic->checkpoint);
     // Counting takes as long as there are particles, so a hopeless run is refused from an estimate.
     double estimate = species_estimate_count(species->setup, &pic->setup->grid) *
                       (double)table_row_size(&species->store.table) / rank_count();
@@ -142,7 +143,7 @@ Status pic_survey(Pic *pic) {
     TRY(ranks_agree(plan_memory(pic)));
     pic_add_up_ranks(pic);
     for (int index = 0; index < pic->setup->species_count; index++)
-        if (pic_particle_count(pic, index) == 0)
+        if (pic_particle_count(pic, index) == 0 && !pic->checkpoint)
             warn_of_empty_species(&pic->setup->species[index], &pic->setup->grid);
     return check_plasma_frequency(pic->setup, frequency_square);
 }

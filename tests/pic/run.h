@@ -40,6 +40,9 @@ typedef struct {
 // This rank's, in the order of their IDs. The caller frees them.
 TestParticle *run_particles(Run *run, int species, bool synchronised);
 
+// Of the fields, and of two species.
+void assert_same_bits(Run *a, Run *b);
+
 double largest_magnitude(const double *values, int64_t count);
 double largest_difference(const double *a, const double *b, int64_t count);
 

@@ -27,22 +27,6 @@ static Run *run_in_manner(MotePrecision precision, int dims, Manner manner) {
     return run;
 }
 
-static void assert_same_bits(Run *a, Run *b) {
-    for (int quantity = 0; quantity <= QUANTITY_RHO; quantity++) {
-        double *first = run_field(a, quantity), *second = run_field(b, quantity);
-        assert_memory_equal(first, second, (size_t)a->cell_count * sizeof *first);
-        free(first);
-        free(second);
-    }
-    for (int species = 0; species < 2; species++) {
-        TestParticle *first = run_particles(a, species, false), *second = run_particles(b, species, false);
-        assert_int_equal(pic_particle_count(a->pic, species), pic_particle_count(b->pic, species));
-        assert_memory_equal(first, second, (size_t)pic_particle_count(a->pic, species) * sizeof *first);
-        free(first);
-        free(second);
-    }
-}
-
 static void check_manner(Manner manner) {
     for (int dims = 1; dims <= 3; dims++) {
         MotePrecision precision = dims == 2 ? MOTE_DOUBLE : MOTE_SINGLE;

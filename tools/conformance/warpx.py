@@ -39,7 +39,6 @@ CORPUS = {
     "inputs_3d_particle_pusher": NO_DRIFT,
     "inputs_3d_uniform_plasma": SAME_STATISTICS,
 }
-ARGUMENTS = {"inputs_3d_uniform_plasma": ["diagnostics.diags_names=diag1"]}  # without its checkpoint
 
 
 def last_value(text: str, key: str) -> str:
@@ -47,10 +46,14 @@ def last_value(text: str, key: str) -> str:
     return values[-1].strip() if values else ""
 
 
-def run_warpx(deck: Path, arguments: Sequence[str], folder: Path) -> list[str]:
-    """Writes the deck's diagnostics in HDF5, and one more, `whole`. Gives the names of the deck's own."""
-    text = "\n".join([deck.read_text(), *arguments])
-    names = last_value(text, "diagnostics.diags_names").split()
+def run_warpx(deck: Path, folder: Path) -> list[str]:
+    """Writes the deck's diagnostics in HDF5, and one more, `whole`. Gives the names of the deck's own.
+
+    Its checkpoints are left out: the two programs' have nothing in common.
+    """
+    text = deck.read_text()
+    declared = last_value(text, "diagnostics.diags_names").split()
+    names = [name for name in declared if last_value(text, f"{name}.format") != "checkpoint"]
     charges = " ".join(f"rho_{name}" for name in last_value(text, "particles.species_names").split())
     added = [
         f"diagnostics.diags_names={' '.join(names)} whole",
@@ -61,7 +64,7 @@ def run_warpx(deck: Path, arguments: Sequence[str], folder: Path) -> list[str]:
     ]
     for name in [*names, "whole"]:
         added += [f"{name}.format=openpmd", f"{name}.openpmd_backend=h5"]
-    run([peer("warpx", f"warpx.{last_value(text, 'geometry.dims')}d"), deck, *arguments, *added], folder)
+    run([peer("warpx", f"warpx.{last_value(text, 'geometry.dims')}d"), deck, *added], folder)
     return names
 
 
@@ -87,11 +90,10 @@ def compare_file(file: Path, standards: Sequence[Standard], folder: Path) -> Ite
 
 
 def compare(deck: Path, standards: Sequence[Standard], folder: Path) -> Iterator[Measure]:
-    arguments = ARGUMENTS.get(deck.name, [])
-    diagnostics = run_warpx(deck, arguments, folder / "warpx")
+    diagnostics = run_warpx(deck, folder / "warpx")
     files = file_names(folder / "warpx" / "diags", diagnostics)
     for precision in PRECISIONS:
-        run([mote(), "run", deck, "--precision", precision, *arguments], folder / precision)
+        run([mote(), "run", deck, "--precision", precision], folder / precision)
         written = file_names(folder / precision / "diags", diagnostics)
         if not files or written != files:
             raise ProgramError(f"Mote wrote {written}, and WarpX {files}")

@@ -100,6 +100,14 @@ static Status read_methods(Section keys, PicSetup *setup) {
     return read_seed(keys, &setup->seed);
 }
 
+static Status read_restart(Section keys, Deck *deck) {
+    const char *path = "";
+    TRY(section_word(keys, "amr.restart", OPTIONAL, &path));
+    if (!path[0]) return MOTE_OK;
+    deck->restart = section_find(keys, "amr.restart");
+    return section_flag(keys, "warpx.write_diagnostics_on_restart", &deck->writes_on_restart);
+}
+
 Status deck_read(Deck *deck, LineReader *lines, int argument_count, char *const *arguments) {
     *deck = (Deck){0};
     TRY(entries_read(&deck->entries, lines));
@@ -113,6 +121,7 @@ Status deck_read(Deck *deck, LineReader *lines, int argument_count, char *const 
     TRY(read_duration(keys, deck));
     if (entries_find(keys.entries, NULL, "algo.load_balance_intervals"))
         TRY(section_intervals(keys, "algo.load_balance_intervals", &deck->setup.balance_steps));
+    TRY(read_restart(keys, deck));
     TRY(read_fields(keys, &deck->setup));
     TRY(read_all_species(keys, &deck->setup));
     TRY(read_methods(keys, &deck->setup));

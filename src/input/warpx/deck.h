@@ -9,6 +9,8 @@
 typedef struct {
     PicSetup setup;
     int64_t last_step;
+    const Entry *restart; // names a checkpoint, or is NULL
+    bool writes_on_restart;
     FullDiagnostic *diagnostics;
     int diagnostic_count;
     Entries entries;

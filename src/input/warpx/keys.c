@@ -9,6 +9,7 @@ const KeyRow key_rows[] = {
      "max_step stop_time authors amr.n_cell geometry.prob_lo geometry.prob_hi warpx.cfl warpx.const_dt "
      "warpx.use_filter warpx.filter_npass_each_dir interpolation.galerkin_scheme warpx.random_seed "
      "particles.species_names diagnostics.diags_names diagnostics.enable algo.load_balance_intervals "
+     "amr.restart warpx.write_diagnostics_on_restart "
      "warpx.synchronize_velocity_for_diagnostics warpx.do_initial_div_cleaning "
      "particles.E_external_particle particles.B_external_particle warpx.E_external_grid "
      "warpx.B_external_grid "
@@ -59,8 +60,9 @@ const KeyRow key_rows[] = {
     {SCOPE_DECK, KEY_FIXED, "particles.rigid_injected_species", "", "rigid injection"},
     {SCOPE_DECK, KEY_FIXED, "lattice.elements", "", "accelerator lattices"},
     {SCOPE_DECK, KEY_FIXED, "warpx.reduced_diags_names", "", "reduced diagnostics"},
-    {SCOPE_DECK, KEY_FIXED, "amr.restart warpx.checkpoint_signals", "", "checkpoints"},
-    {SCOPE_DECK, KEY_REFUSED, "warpx.break_signals", NULL, "stop on a signal"},
+    {SCOPE_DECK, KEY_FIXED, "warpx.checkpoint_signals", "", "checkpoints on a signal without a stop"},
+    {SCOPE_DECK, KEY_FIXED, "warpx.break_signals", "TERM USR1 SIGTERM SIGUSR1",
+     "stop on other signals than TERM and USR1"},
     {SCOPE_DECK, KEY_REFUSED, "warpx.eb_* eb2.*", NULL, "embedded boundaries"},
     {SCOPE_DECK, KEY_REFUSED, "boundary.potential_*", NULL, "electrostatic solvers"},
     {SCOPE_DECK, KEY_REFUSED, "warpx.zmax_plasma_to_compute_max_step warpx.compute_max_step_from_btd", NULL,
@@ -69,7 +71,7 @@ const KeyRow key_rows[] = {
     {SCOPE_DECK, KEY_REFUSED, "warpx.abort_on_warning_threshold", NULL, "stop on a warning"},
     {SCOPE_DECK, KEY_DORMANT,
      "warpx.regrid_int warpx.*_centering_no* warpx.do_similar_dm_pml "
-     "warpx.write_diagnostics_on_restart boundary.particle_eb particles.nspecies lasers.nlasers "
+     "boundary.particle_eb particles.nspecies lasers.nlasers "
      "warpx.pml_* warpx.do_pml_* warpx.v_particle_pml warpx.moving_window_* warpx.*_moving_window_step "
      "warpx.boost_direction warpx.mirror_z* warpx.fine_tag_* warpx.ref_patch_function* warpx.refine_plasma "
      "warpx.do_subcycling warpx.n_*_buffer amr.ref_ratio* particles.*_main_grid warpx.n_rz_azimuthal_modes "
@@ -136,7 +138,7 @@ const KeyRow key_rows[] = {
      "dump_last_timestep",
      NULL, NULL},
     {SCOPE_DIAGNOSTIC, KEY_READ, "diag_type", "Full", "other kinds of diagnostics"},
-    {SCOPE_DIAGNOSTIC, KEY_READ, "format", "openpmd plotfile", "checkpoints or in-situ formats"},
+    {SCOPE_DIAGNOSTIC, KEY_READ, "format", "openpmd plotfile checkpoint", "in-situ formats"},
     {SCOPE_DIAGNOSTIC, KEY_FIXED, "openpmd_backend", "h5 default", "ADIOS2 or JSON output"},
     {SCOPE_DIAGNOSTIC, KEY_FIXED, "openpmd_encoding", "f", "files of several steps"},
     {SCOPE_DIAGNOSTIC, KEY_FIXED, "coarsening_ratio", "1", "coarsened output"},

@@ -105,9 +105,10 @@ static Status read_files(Section section, FullDiagnostic *diagnostic) {
     TRY(section_word(section, "diag_type", REQUIRED, &type));
     TRY(section_word(section, "format", OPTIONAL, &format));
     diagnostic->stands_for_plotfile = word_is(format, "plotfile");
+    diagnostic->is_checkpoint = word_is(format, "checkpoint");
     TRY(section_word(section, "file_prefix", OPTIONAL, &folder));
     diagnostic->origin = section_origin(section, "file_prefix");
-    if (folder && !folder[0]) folder = ".";
+    if (folder && !folder[0]) folder = diagnostic->is_checkpoint ? "./" : ".";
     TRY(text_format(&diagnostic->folder, folder ? "%s" : "diags/%s", folder ? folder : section.prefix));
     const Entry *entry = section_find(section, "file_min_digits");
     int64_t digits = 6;
@@ -121,6 +122,7 @@ static Status read_diagnostic(Section section, const PicSetup *setup, FullDiagno
     TRY(read_files(section, diagnostic));
     TRY(section_intervals(section, "intervals", &diagnostic->intervals));
     TRY(section_flag(section, "dump_last_timestep", &diagnostic->at_last_step));
+    if (diagnostic->is_checkpoint) return MOTE_OK;
     TRY(read_field_list(section, setup, diagnostic));
     return read_species_list(section, setup, diagnostic);
 }
@@ -129,7 +131,7 @@ static Status check_folders_differ(const Deck *deck) {
     const FullDiagnostic *all = deck->diagnostics;
     for (int i = 0; i < deck->diagnostic_count; i++)
         for (int j = 0; j < i; j++)
-            if (strcmp(all[i].folder, all[j].folder) == 0)
+            if (strcmp(all[i].folder, all[j].folder) == 0 && all[i].is_checkpoint == all[j].is_checkpoint)
                 return BAD_INPUT(all[i].origin, "%s and %s would overwrite each other's files in %s",
                                  all[j].name, all[i].name, all[i].folder);
     return MOTE_OK;

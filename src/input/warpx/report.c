@@ -61,22 +61,29 @@ void report_plan(const Deck *deck, const Pic *pic, const Device *device) {
     report_grid(&setup->grid);
     message_send(MOTE_MESSAGE_OUTPUT, "Steps        %" PRId64 " of %.6g s (CFL %.4g)", deck->last_step,
                  setup->time_step, setup->time_step / grid_courant_limit(&setup->grid));
+    if (deck->restart)
+        message_send(MOTE_MESSAGE_OUTPUT, "Restart      after step %" PRId64 ", from %s", pic_step(pic),
+                     deck->restart->text);
     report_methods(setup);
     for (int i = 0; i < setup->species_count; i++)
         message_send(MOTE_MESSAGE_OUTPUT, "Species      %s: %" PRId64 " particles", setup->species[i].name,
                      pic_particle_count(pic, i));
     for (const FullDiagnostic *full = deck->diagnostics; full < deck->diagnostics + deck->diagnostic_count;
          full++)
-        message_send(MOTE_MESSAGE_OUTPUT, "Output       %s: openPMD in HDF5%s, into %s", full->name,
-                     full->stands_for_plotfile ? " in place of a plotfile" : "", full->folder);
+        if (full->is_checkpoint)
+            message_send(MOTE_MESSAGE_OUTPUT, "Output       %s: checkpoints, as %sSTEP", full->name,
+                         full->folder);
+        else
+            message_send(MOTE_MESSAGE_OUTPUT, "Output       %s: openPMD in HDF5%s, into %s", full->name,
+                         full->stands_for_plotfile ? " in place of a plotfile" : "", full->folder);
     const double needed = largest((double)pic_planned_memory(pic)),
                  least_free = -largest(-(double)device->memory_capacity);
     message_send(MOTE_MESSAGE_OUTPUT, "Memory       %s needed, %s free%s", size_text(needed).text,
                  size_text(least_free).text, rank_count() > 1 ? ", on each rank" : "");
 }
 
-void report_progress(int64_t step, int64_t last_step, double seconds) {
-    int64_t left = (int64_t)ceil(seconds / (double)step * (double)(last_step - step));
+void report_progress(int64_t first_step, int64_t step, int64_t last_step, double seconds) {
+    int64_t left = (int64_t)ceil(seconds / (double)(step - first_step) * (double)(last_step - step));
     message_send(MOTE_MESSAGE_PROGRESS, "step %" PRId64 " of %" PRId64 " (%d%%), %" PRId64 ":%02d:%02d left",
                  step, last_step, (int)(100 * step / last_step), left / 3600, (int)(left / 60 % 60),
                  (int)(left % 60));
@@ -105,8 +112,9 @@ Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecor
     TRY(stopwatch_read(watch));
     double total = record.setup + record.steps + record.output;
     message_send(MOTE_MESSAGE_OUTPUT,
-                 "\nRan %" PRId64 " steps to %.6g s in %.3f s; %" PRId64 " particles remain", deck->last_step,
-                 (double)deck->last_step * deck->setup.time_step, total, count_particles(pic));
+                 "\nRan %" PRId64 " steps to %.6g s in %.3f s; %" PRId64 " particles remain",
+                 pic_step(pic) - record.first_step, (double)pic_step(pic) * deck->setup.time_step, total,
+                 count_particles(pic));
     if (rank_count() > 1) message_send(MOTE_MESSAGE_OUTPUT, "Times on rank 0:");
     report_time("  ", "set-up", record.setup, total);
     report_time("  ", "steps", record.steps, total);

@@ -5,12 +5,12 @@
 
 typedef struct {
     double setup, steps, output; // seconds on the clock
-    int64_t first_particle_count;
+    int64_t first_step, first_particle_count;
 } RunRecord;
 
 // Of all species.
 int64_t count_particles(const Pic *pic);
 void report_plan(const Deck *deck, const Pic *pic, const Device *device);
-// `seconds` have passed since step 0 was ready.
-void report_progress(int64_t step, int64_t last_step, double seconds);
+// `seconds` have passed since the first step was ready.
+void report_progress(int64_t first_step, int64_t step, int64_t last_step, double seconds);
 Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecord record);

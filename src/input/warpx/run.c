@@ -3,11 +3,11 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "domain/ranks.h"
+#include "input/warpx/outputs.h"
 #include "input/warpx/report.h"
-#include "output/folder.h"
-#include "output/openpmd.h"
 #include "schedule/trace.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // The host waits for the device about this often, to tell the progress.
@@ -18,8 +18,21 @@ typedef struct {
     Device *device;
     Pic *pic;
     RunRecord record;
-    int64_t stride; // the steps to run before the next wait
+    int64_t stride;                    // the steps to run before the next wait
+    const atomic_bool *stop_requested; // of this rank
+    bool stops;                        // all ranks have heard of a request
 } Run;
+
+static Status plan_run(Run *run) {
+    const Deck *deck = &run->deck;
+    if (!deck->restart) return pic_plan(&deck->setup, run->device, &run->pic);
+    TRY(pic_plan_restart(&deck->setup, run->device, deck->restart->text, deck->restart->origin, &run->pic));
+    run->record.first_step = pic_step(run->pic);
+    if (pic_step(run->pic) <= deck->last_step) return MOTE_OK;
+    return BAD_INPUT(deck->restart->origin,
+                     "cannot restart from %s: it is of step %" PRId64 ", but the run ends at step %" PRId64,
+                     deck->restart->text, pic_step(run->pic), deck->last_step);
+}
 
 static Status open_deck(const Input *input, void **state) {
     double start = clock_seconds();
@@ -28,10 +41,11 @@ static Status open_deck(const Input *input, void **state) {
     *state = run;
     run->device = input->device;
     run->stride = 1;
+    run->stop_requested = &input->stop_requested;
     TRY(ranks_agree(deck_read(&run->deck, input->lines, input->argument_count, input->arguments)));
     ranks_broadcast(&run->deck.setup.seed, sizeof run->deck.setup.seed); // each rank may have drawn one
     memcpy(run->deck.setup.ranks, input->ranks, sizeof input->ranks);
-    TRY(pic_plan(&run->deck.setup, run->device, &run->pic));
+    TRY(plan_run(run));
     run->record.setup = clock_seconds() - start;
     return MOTE_OK;
 }
@@ -49,18 +63,9 @@ static Status check_deck(void *state) {
     return MOTE_OK;
 }
 
-static Status prepare_folders(const Deck *deck) {
-    for (const FullDiagnostic *full = deck->diagnostics; full < deck->diagnostics + deck->diagnostic_count;
-         full++) {
-        TRY(folder_prepare(full->folder, full->origin));
-        openpmd_warn_of_old_files(full->folder, full->origin);
-    }
-    return MOTE_OK;
-}
-
 static Status start_run(Run *run) {
     double start = clock_seconds();
-    TRY(ranks_agree(rank_index() == 0 ? prepare_folders(&run->deck) : MOTE_OK));
+    TRY(outputs_prepare(&run->deck));
     report_plan(&run->deck, run->pic, run->device);
     TRY(pic_start(run->pic));
     TRY(queue_wait(&run->device->queue));
@@ -69,47 +74,50 @@ static Status start_run(Run *run) {
     return MOTE_OK;
 }
 
-static Status write_due_output(Run *run) {
-    int64_t step = pic_step(run->pic), last_step = run->deck.last_step;
-    for (int i = 0; i < run->deck.diagnostic_count; i++) {
-        if (full_diagnostic_next(&run->deck.diagnostics[i], step, last_step) != step) continue;
-        double start = clock_seconds();
-        TRY(full_diagnostic_write(&run->deck.diagnostics[i], run->pic));
-        run->record.output += trace_since("output", start);
-    }
+static Status write_timed(Run *run, Status (*write)(const Deck *, Pic *)) {
+    double start = clock_seconds();
+    TRY(write(&run->deck, run->pic));
+    run->record.output += trace_since("output", start);
     return MOTE_OK;
+}
+
+static Status write_due_output(Run *run) {
+    const int64_t step = pic_step(run->pic);
+    return outputs_next(&run->deck, step) == step ? write_timed(run, outputs_write_due) : MOTE_OK;
 }
 
 // Runs up to the next output, or for one stride.
 static Status advance(Run *run) {
     int64_t step = pic_step(run->pic), end = min_int(step + run->stride, run->deck.last_step);
-    for (int i = 0; i < run->deck.diagnostic_count; i++)
-        end = min_int(end, full_diagnostic_next(&run->deck.diagnostics[i], step + 1, run->deck.last_step));
+    end = min_int(end, outputs_next(&run->deck, step + 1));
     double start = clock_seconds();
     TRY(pic_advance(run->pic, end - step));
     TRY(queue_wait(&run->device->queue));
     double seconds = clock_seconds() - start;
     run->record.steps += seconds;
-    ranks_maximum(&seconds, 1); // all ranks take the same strides
-    double fitting = seconds_between_reports * (double)(end - step) / seconds;
+    double agreed[] = {seconds, *run->stop_requested}; // all ranks take the same strides, and stop together
+    ranks_maximum(agreed, COUNT_OF(agreed));
+    double fitting = seconds_between_reports * (double)(end - step) / agreed[0];
     run->stride = (int64_t)fmax(1, fmin(fitting, 8 * (double)run->stride));
+    run->stops = agreed[1] > 0;
     return MOTE_OK;
 }
 
 static Status run_deck(void *state) {
     Run *run = state;
     TRY(start_run(run));
-    TRY(write_due_output(run));
+    if (!run->deck.restart || run->deck.writes_on_restart) TRY(write_due_output(run));
     double start = clock_seconds(), reported = start;
-    while (pic_step(run->pic) < run->deck.last_step) {
+    while (pic_step(run->pic) < run->deck.last_step && !run->stops) {
         TRY(advance(run));
         TRY(write_due_output(run));
         double now = clock_seconds();
         if (now - reported < seconds_between_reports / 2 && pic_step(run->pic) < run->deck.last_step)
             continue;
-        report_progress(pic_step(run->pic), run->deck.last_step, now - start);
+        report_progress(run->record.first_step, pic_step(run->pic), run->deck.last_step, now - start);
         reported = now;
     }
+    if (run->stops) TRY(write_timed(run, outputs_write_at_stop));
     return report_results(&run->deck, run->pic, run->device, run->record);
 }
 
@@ -121,4 +129,5 @@ const InputKind warpx_deck_kind = {
     .close = close_deck,
     .name = "a WarpX deck",
     .takes_many_ranks = true,
+    .heeds_stop_requests = true,
 };

@@ -33,6 +33,7 @@ typedef struct {
     bool at_last_step;
     bool synchronised; // momenta are at the time of the positions, not half a step behind
     bool stands_for_plotfile;
+    bool is_checkpoint; // then `folder` is the start of its files' names, and it lists no fields or species
     FieldRequest *fields;
     int field_count;
     SpeciesOutput *species;
