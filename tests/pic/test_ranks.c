@@ -166,15 +166,13 @@ static Outcome read_outcome(FILE *output) {
     return outcome;
 }
 
-static char **arguments;
-
 static void any_rank_count_gives_the_same_bits(void **state) {
     (void)state;
     static const int rank_counts[] = {2, 3, 4, 8};
     Outcome alone[COUNT_OF(cases)];
     for (int i = 0; i < COUNT_OF(cases); i++) alone[i] = run_case(&cases[i]);
     for (int count = 0; count < COUNT_OF(rank_counts); count++) {
-        FILE *output = launch_ranks(rank_counts[count], arguments[0], arguments[1]);
+        FILE *output = launch_ranks(rank_counts[count]);
         int64_t moved_cuts = 0, idle_ranks = 0;
         for (int i = 0; i < COUNT_OF(cases); i++) {
             const Outcome outcome = read_outcome(output);
@@ -188,21 +186,12 @@ static void any_rank_count_gives_the_same_bits(void **state) {
         }
         assert_true(moved_cuts >= 2);
         assert_true(idle_ranks > 0 || rank_counts[count] < 4);
-        for (char line[1024]; fgets(line, sizeof line, output);) continue;
+
         assert_int_equal(launch_finish(output), 0);
     }
 }
 
-static void say_nothing(void) {}
-
 int main(int argc, char **argv) {
-    arguments = argv;
-    if (!launched_by_test()) {
-        const struct CMUnitTest tests[] = {cmocka_unit_test(any_rank_count_gives_the_same_bits)};
-        return run_device_tests(argc, argv, tests);
-    }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(report_cases)};
-    int failed = ranks_start() != MOTE_OK || run_device_tests(argc, argv, tests);
-    ranks_finish(failed ? MOTE_FAILED : MOTE_OK, say_nothing);
-    return failed;
+    return run_rank_test(argc, argv, (struct CMUnitTest)cmocka_unit_test(any_rank_count_gives_the_same_bits),
+                         (struct CMUnitTest)cmocka_unit_test(report_cases));
 }

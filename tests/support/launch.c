@@ -1,15 +1,23 @@
 #include "support/launch.h"
 
-#include "support/harness.h"
+#include "domain/ranks.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>
 
-bool launched_by_test(void) {
-    return getenv("MOTE_TEST_RANKS");
+static char **arguments;
+
+static void say_nothing(void) {}
+
+int run_rank_test(int argc, char **argv, struct CMUnitTest launcher, struct CMUnitTest each_rank) {
+    arguments = argv;
+    if (!getenv("MOTE_TEST_RANKS")) return run_tests_on_device(argc, argv, &launcher, 1);
+    int failed = ranks_start() != MOTE_OK || run_tests_on_device(argc, argv, &each_rank, 1);
+    ranks_finish(failed ? MOTE_FAILED : MOTE_OK, say_nothing);
+    return failed;
 }
 
-FILE *launch_ranks(int ranks, const char *program, const char *argument) {
+FILE *launch_ranks(int ranks) {
     char command[8192];
     // MPI itself leaks. The tests count the device's memory instead.
     snprintf(
@@ -18,13 +26,14 @@ FILE *launch_ranks(int ranks, const char *program, const char *argument) {
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 "
         "OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader "
         "OMPI_MCA_btl_vader_single_copy_mechanism=none mpiexec -n %d '%s' %s",
-        ranks, program, argument);
-    FILE *output = popen(command, "r"); // NOLINT(cert-env33-c)
+        ranks, arguments[0], arguments[1]);
+    FILE *output = popen(command, "r");
     assert_non_null(output);
     return output;
 }
 
 int launch_finish(FILE *output) {
+    while (fgetc(output) != EOF) continue;
     int status = pclose(output);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
