@@ -21,6 +21,12 @@ typedef struct {
     int64_t row;
 } SortKey;
 
+// A segment is one block's part of a line of tiles along x. Segments are numbered in the order of the file.
+typedef struct {
+    uint32_t number; // in the whole domain
+    int64_t segment;
+} TilePlace;
+
 // Tiles whose particles follow each other in the file.
 typedef struct {
     int64_t first_tile, end_tile, first_row, rows;
@@ -32,6 +38,7 @@ typedef struct {
     SavedColumn columns[TABLE_MAX_COLUMNS];
     int column_count, row_words, id_word;
     Tile *tiles;
+    TilePlace *places;
     int64_t *counts, *firsts, total; // each of the block's tiles' particles, and their place among all
 
     // Of one piece.
@@ -64,6 +71,17 @@ static void list_columns(Transfer *transfer, int species, int words) {
     }
 }
 
+static void find_places(const Block *block, TilePlace *places) {
+    const Box own = block_tiles(block, block->owned);
+    const int64_t lines_in_plane = block_tiles(block, block->domain).hi[1];
+    const int ranks = block->partition->ranks[0];
+    for (int z = own.lo[2]; z < own.hi[2]; z++)
+        for (int y = own.lo[1]; y < own.hi[1]; y++)
+            for (int x = own.lo[0]; x < own.hi[0]; x++)
+                *places++ = (TilePlace){global_tile_index(block, (Cell){{x, y, z}}),
+                                        (z * lines_in_plane + y) * ranks + rank_index() % ranks};
+}
+
 static Status begin_transfer(Transfer *transfer, const Species *species) {
     *transfer = (Transfer){.store = &species->store, .device = species->store.table.device, .row_words = 1};
     list_columns(transfer, species->index, 1);
@@ -71,23 +89,18 @@ static Status begin_transfer(Transfer *transfer, const Species *species) {
     const size_t tiles = (size_t)block_tile_count(species->store.block);
     TRY(ALLOCATE(transfer->counts, tiles));
     TRY(ALLOCATE(transfer->firsts, tiles));
+    TRY(ALLOCATE(transfer->places, tiles));
+    find_places(species->store.block, transfer->places);
     return tiled_download_tiles(transfer->store, &transfer->device->queue, &transfer->tiles);
 }
 
 static Status end_transfer(Transfer *transfer, Status status) {
-    void *arrays[] = {transfer->tiles, transfer->counts, transfer->firsts,
+    void *arrays[] = {transfer->tiles, transfer->places, transfer->counts, transfer->firsts,
                       transfer->rows,  transfer->values, transfer->keys};
     for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
     buffer_release(&transfer->device_rows);
     buffer_release(&transfer->device_tiles);
     return status;
-}
-
-// A segment is one block's part of a line of tiles along x. Segments are numbered in the order of the file.
-static int64_t segment_of(const Block *block, int64_t tile) {
-    const Cell place = box_cell(block_tiles(block, block->owned), tile);
-    const int64_t line = (int64_t)place.at[2] * block_tiles(block, block->domain).hi[1] + place.at[1];
-    return line * block->partition->ranks[0] + rank_index() % block->partition->ranks[0];
 }
 
 // Collective. Sets `firsts` and `total` from `counts`. The ranks share a sum for each segment, not each tile.
@@ -99,12 +112,12 @@ static Status place_tiles(Transfer *transfer) {
     int64_t *before = NULL;
     TRY(ALLOCATE(before, (size_t)segments + 1));
     for (int64_t tile = 0; tile < tiles; tile++)
-        before[segment_of(block, tile) + 1] += transfer->counts[tile];
+        before[transfer->places[tile].segment + 1] += transfer->counts[tile];
     ranks_sum(before, (int)segments + 1);
     for (int64_t segment = 0; segment < segments; segment++) before[segment + 1] += before[segment];
     transfer->total = before[segments];
     for (int64_t tile = 0; tile < tiles; tile++) {
-        int64_t *next = &before[segment_of(block, tile)];
+        int64_t *next = &before[transfer->places[tile].segment];
         transfer->firsts[tile] = *next;
         *next += transfer->counts[tile];
     }
@@ -237,10 +250,9 @@ Status species_count_saved(Species *species, const Checkpoint *checkpoint) {
 }
 
 static Status load_piece(Transfer *transfer, Piece piece, const Checkpoint *checkpoint) {
-    const Block *block = transfer->store->block;
     TRY(make_room(transfer, piece));
     for (int64_t tile = piece.first_tile, row = 0; tile < piece.end_tile; tile++) {
-        const uint32_t number = global_tile_index(block, box_cell(block_tiles(block, block->owned), tile));
+        const uint32_t number = transfer->places[tile].number;
         for (int64_t i = 0; i < transfer->counts[tile]; i++)
             transfer->rows[row++ * transfer->row_words] = number;
     }

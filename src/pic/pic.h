@@ -10,9 +10,10 @@ typedef struct Pic Pic;
 
 // Checks that the setup is stable and fits the device, and counts its particles, but makes no fields or
 // particles yet. Refusals name the setup's origins.
-Status pic_plan(const PicSetup *setup, Device *device, Pic **pic);
+Status pic_plan(const PicSetup *setup, Device *device, Pic **planned);
 // The same for a run that goes on from a checkpoint, which `origin` named. The path is borrowed.
-Status pic_plan_restart(const PicSetup *setup, Device *device, const char *path, Origin origin, Pic **pic);
+Status pic_plan_restart(const PicSetup *setup, Device *device, const char *path, Origin origin,
+                        Pic **planned);
 // Makes the fields and particles of step 0, or reads those of the checkpoint.
 Status pic_start(Pic *pic);
 // Runs that many steps, perhaps after the call has returned (see queue_wait).

@@ -10,6 +10,18 @@ from openpmd_validator.check_h5 import check_file
 ROOT = Path(__file__).parents[2]
 DECK = ROOT / "tests/warpx/hot.pic"
 SMALL_DECK = ROOT / "tests/warpx/langmuir.pic"
+SCRIPT = """lattice fcc 0.8
+region box block 0 4 0 4 0 4
+create_box 1 box
+create_atoms 1 box
+mass 1 1
+pair_style lj/cut 2.5
+pair_coeff 1 1 1 1
+fix 1 all nve
+thermo 5
+run 10
+run 10
+"""
 
 
 def arrays(path):
@@ -94,9 +106,10 @@ def test_an_error_ends_all_ranks_with_one_message(mote, arguments, status, messa
     assert message in errors
 
 
-@pytest.mark.parametrize(("deck", "ranks"), [(DECK, 2), (ROOT / "examples/melting.lmp", None)])
+@pytest.mark.parametrize(("deck", "ranks"), [(DECK, 2), ("script", None)])
 def test_the_trace_has_a_row_of_spans_for_each_rank(mote, tmp_path, deck, ranks):
-    mote("run", deck, "--trace", "trace.json", *([] if ranks else ["-var", "cells", 4]), ranks=ranks)
+    (tmp_path / "script").write_text(SCRIPT)
+    mote("run", deck, "--trace", "trace.json", ranks=ranks)
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     rows = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
     assert rows == {rank: f"rank {rank}" for rank in range(ranks or 1)}
