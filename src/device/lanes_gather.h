@@ -112,7 +112,15 @@ INLINE Record gather_records(const real *table, lanes_fixed index) {
     union {
         lanes_unsigned all;
         unsigned_fixed of[LANE_COUNT];
-    } offsets = {(lanes_unsigned)index * 4};
+    } offsets;
+    const lanes_unsigned scaled = (lanes_unsigned)index * 4;
+#if VECTOR_BYTES == 64
+    // In halves, as small loads from the top of a 64-byte store must wait for it to reach the cache.
+    *(volatile __m256i *)offsets.of = _mm512_castsi512_si256((__m512i)scaled);
+    *(volatile __m256i *)&offsets.of[LANE_COUNT / 2] = _mm512_extracti64x4_epi64((__m512i)scaled, 1);
+#else
+    offsets.all = scaled;
+#endif
     __asm__("" : "+m"(offsets));
     const real *records[LANE_COUNT];
     UNROLL
