@@ -109,7 +109,8 @@ static herr_t list_array(hid_t root, const char *name, const H5L_info_t *link, v
 static Status list_arrays(Checkpoint *checkpoint) {
     TRY(open_file(checkpoint));
     TRY(check_version(checkpoint));
-    if (H5Lvisit(checkpoint->id, H5_INDEX_NAME, H5_ITER_INC, list_array, &checkpoint->arrays) >= 0)
+    // In the stored order: when HDF5 sorts a damaged group, it frees pointers that it never set.
+    if (H5Lvisit(checkpoint->id, H5_INDEX_NAME, H5_ITER_NATIVE, list_array, &checkpoint->arrays) >= 0)
         return MOTE_OK;
     return refuse_damage(checkpoint, "its list of arrays");
 }
