@@ -28,7 +28,7 @@ INLINE int64_t box_index(Box box, Cell cell) {
 }
 
 INLINE Cell box_cell(Box box, int64_t index) {
-    int64_t nx = box.hi[0] - box.lo[0], ny = box.hi[1] - box.lo[1], row = index / nx;
+    int64_t nx = max_int(box.hi[0] - box.lo[0], 1), ny = max_int(box.hi[1] - box.lo[1], 1), row = index / nx;
     Cell cell = {
         {box.lo[0] + (int)(index - row * nx), box.lo[1] + (int)(row % ny), box.lo[2] + (int)(row / ny)}};
     return cell;

@@ -200,8 +200,9 @@ static void push_tile(const PushArgs *args, Cell tile) {
 }
 
 Status KERNEL_VARIANT(push_tiles)(Queue *queue, Box tiles, const PushArgs *args) {
-    const int64_t count = box_volume(tiles), share = tiles_per_share(queue, tiles);
-#pragma omp parallel for schedule(dynamic, share) num_threads(queue->device->threads) if (count > 1)
+    const int64_t count = box_volume(tiles);
+#pragma omp parallel for schedule(dynamic, tiles_per_share(queue, tiles)) \
+    num_threads(queue->device->threads) if (count > 1)
     for (int64_t tile = 0; tile < count; tile++) push_tile(args, box_cell(tiles, tile));
     return MOTE_OK;
 }
