@@ -18,23 +18,15 @@ typedef struct {
 
 typedef Status SettingVisitor(const Setting *setting, void *context);
 
-// Of a position, as in particles/position.h, which only kernels can include.
-static int position_fraction_bits(const Pic *pic) {
-    return pic->device->precision == MOTE_SINGLE ? 30 - tile_bits_of(pic->setup->grid.dims) : 50;
-}
-
 static Status visit_settings(const Pic *pic, SettingVisitor *visit, void *context) {
     const PicSetup *setup = pic->setup;
     const GridSetup *grid = &setup->grid;
     const Units *units = &pic->fields.units;
     const int *cells = grid->cells, *bits = pic->block.tile_bits, *passes = setup->filter_passes;
+    const int real_bits = 8 * (int)device_real_size(pic->device);
     const bool *periodic = pic->block.periodic;
     const Setting settings[] = {
-        {{"precision"},
-         "the precision, in bits,",
-         ITEM_INT64,
-         1,
-         .values = {8 * (double)device_real_size(pic->device)}},
+        {{"precision"}, "the precision, in bits,", ITEM_INT64, 1, .values = {real_bits}},
         {{"grid/dimensions"}, "the number of dimensions", ITEM_INT64, 1, .values = {grid->dims}},
         {{"grid/cells"}, "the number of cells", ITEM_INT64, 3, .values = {cells[0], cells[1], cells[2]}},
         {{"grid/lo"},
@@ -62,7 +54,7 @@ static Status visit_settings(const Pic *pic, SettingVisitor *visit, void *contex
          "the unit of positions",
          ITEM_DOUBLE,
          1,
-         .values = {ldexp(1, -position_fraction_bits(pic))}},
+         .values = {ldexp(1, -fraction_bits(real_bits, grid->dims))}},
         {{"units/E"}, "the unit of E", ITEM_DOUBLE, 1, .values = {units->electric}},
         {{"units/B"}, "the unit of B", ITEM_DOUBLE, 1, .values = {units->magnetic}},
         {{"units/j"}, "the unit of j", ITEM_DOUBLE, 1, .values = {units->current}},

@@ -12,7 +12,7 @@ typedef struct {
     LineReader *lines;
     const char *log_path, *screen_path;
     double opened_at;
-} Session;
+} Invocation;
 
 static bool recognises(const char *line) {
     return line[0] == '$' || isalpha((unsigned char)line[0]) || !isascii(line[0]);
@@ -48,11 +48,11 @@ static Status read_variable(Script *script, Words *words) {
     return status;
 }
 
-static Status read_flag(Session *session, Words *words) {
-    if (accept_flag(words, "-var", "-v")) return read_variable(session->script, words);
-    if (accept_flag(words, "-log", "-l")) return words_text(words, "the file", &session->log_path);
-    if (accept_flag(words, "-screen", "-sc")) return words_text(words, "the file", &session->screen_path);
-    if (accept_flag(words, "-echo", "-e")) return command_echo(session->script, words);
+static Status read_flag(Invocation *invocation, Words *words) {
+    if (accept_flag(words, "-var", "-v")) return read_variable(invocation->script, words);
+    if (accept_flag(words, "-log", "-l")) return words_text(words, "the file", &invocation->log_path);
+    if (accept_flag(words, "-screen", "-sc")) return words_text(words, "the file", &invocation->screen_path);
+    if (accept_flag(words, "-echo", "-e")) return command_echo(invocation->script, words);
     // These only tune LAMMPS.
     if (accept_flag(words, "-suffix", "-sf") || accept_flag(words, "-package", "-pk") ||
         accept_flag(words, "-kokkos", "-k") || accept_flag(words, "-cite", "-c"))
@@ -63,59 +63,59 @@ static Status read_flag(Session *session, Words *words) {
                      words_peek(words));
 }
 
-static Status open_session(const Input *input, void **state) {
-    Session *session = NULL;
-    TRY(ALLOCATE(session, 1));
-    *state = session;
-    *session = (Session){.lines = input->lines, .log_path = "log.lammps", .opened_at = clock_seconds()};
-    TRY(script_create(input->device, &session->script));
+static Status open_invocation(const Input *input, void **state) {
+    Invocation *invocation = NULL;
+    TRY(ALLOCATE(invocation, 1));
+    *state = invocation;
+    *invocation = (Invocation){.lines = input->lines, .log_path = "log.lammps", .opened_at = clock_seconds()};
+    TRY(script_create(input->device, &invocation->script));
     Words words = {.list = input->arguments, .count = input->argument_count};
-    while (words_left(&words) > 0) TRY(read_flag(session, &words));
-    return scan_script(input->device, input->lines, &session->script->variables);
+    while (words_left(&words) > 0) TRY(read_flag(invocation, &words));
+    return scan_script(input->device, input->lines, &invocation->script->variables);
 }
 
-static Status write_line(Session *session, char *line) {
-    log_attach(&session->script->log);
+static Status write_line(Invocation *invocation, char *line) {
+    log_attach(&invocation->script->log);
     message_send(MOTE_MESSAGE_OUTPUT, "%s", line);
-    log_detach(&session->script->log);
-    return log_check(&session->script->log);
+    log_detach(&invocation->script->log);
+    return log_check(&invocation->script->log);
 }
 
 // Tools that read a log know it by its first word.
-static Status write_heading(Session *session) {
-    const Device *device = session->script->device;
+static Status write_heading(Invocation *invocation) {
+    const Device *device = invocation->script->device;
     char line[512];
     snprintf(line, sizeof line, "LAMMPS (22 Jul 2025) script, run by Mote %s in %s precision on %s",
              MOTE_VERSION, device->precision == MOTE_SINGLE ? "single" : "double", device->name);
-    return write_line(session, line);
+    return write_line(invocation, line);
 }
 
 static Status check(void *state) {
-    Session *session = state;
-    session->script->md->writes_no_files = true;
-    TRY(script_run_lines(session->script, session->lines));
-    return write_line(session, "No fault was found. No step was run, and no file was written.");
+    Invocation *invocation = state;
+    invocation->script->md->writes_no_files = true;
+    TRY(script_run_lines(invocation->script, invocation->lines));
+    return write_line(invocation, "No fault was found. No step was run, and no file was written.");
 }
 
 static Status run(void *state) {
-    Session *session = state;
-    Log *log = &session->script->log;
-    if (session->screen_path) TRY(log_redirect_screen(log, session->screen_path));
-    TRY(log_open(log, session->log_path, false, origin_none()));
-    TRY(write_heading(session));
-    TRY(script_run_lines(session->script, session->lines));
-    int seconds = (int)(clock_seconds() - session->opened_at);
+    Invocation *invocation = state;
+    Log *log = &invocation->script->log;
+    if (invocation->screen_path) TRY(log_redirect_screen(log, invocation->screen_path));
+    TRY(log_open(log, invocation->log_path, false, origin_none()));
+    TRY(write_heading(invocation));
+    TRY(script_run_lines(invocation->script, invocation->lines));
+    int seconds = (int)(clock_seconds() - invocation->opened_at);
     char line[64];
     snprintf(line, sizeof line, "Total wall time: %d:%02d:%02d", seconds / 3600, seconds / 60 % 60,
              seconds % 60);
-    return write_line(session, line);
+    return write_line(invocation, line);
 }
 
-static void close_session(void *state) {
-    Session *session = state;
-    script_destroy(session->script);
-    free(session);
+static void close_invocation(void *state) {
+    Invocation *invocation = state;
+    script_destroy(invocation->script);
+    free(invocation);
 }
 
-const InputKind lammps_kind = {recognises, open_session,  check,
-                               run,        close_session, .name = "a LAMMPS script"};
+const InputKind lammps_kind = {recognises, open_invocation,  check,
+                               run,        close_invocation, .name = "a LAMMPS script"};

@@ -11,8 +11,8 @@ GROUP_KERNEL(count_in_cells, CellCountArgs) {
         Cell cell = {{0, 0, 0}};
         for (int axis = 0; axis < 3; axis++)
             if (axis_is_active(species->grid.dims, axis))
-                cell.at[axis] = frame.cells.lo[axis] +
-                                (int)(species->position[axis][row] >> fraction_bits(species->grid.dims));
+                cell.at[axis] = frame.cells.lo[axis] + (int)(species->position[axis][row] >>
+                                                             fraction_bits(REAL_BITS, species->grid.dims));
         atomic_add_32(&args->counts[box_index(species->tiled.block.owned, cell)], 1);
     }
 }

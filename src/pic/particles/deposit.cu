@@ -55,7 +55,7 @@ typedef struct {
 } Span;
 
 KERNEL_INLINE void add_span(AtomicWord *corner, const Footprint prints[3], const real flux[], int first_face,
-                            int end_face, Span span, int c, const PatchLayout *layout) {
+                            int end_face, Span span, int c, const TileWindow *layout) {
     const int a = (c + 1) % 3, b = (c + 2) % 3;
     UNROLL
     for (int j = span.first[1]; j < span.end[1]; j++) {
@@ -73,7 +73,7 @@ KERNEL_INLINE void add_span(AtomicWord *corner, const Footprint prints[3], const
 // Threads that have nothing for the last entries along an axis stay out of them, which spares bank conflicts.
 KERNEL_INLINE void add_component(fixed *sums, const Footprint prints[3], real amplitude, int c, int dims,
                                  int order) {
-    const PatchLayout layout = patch_layout(dims, order);
+    const TileWindow layout = patch_layout(dims, order);
     const int a = (c + 1) % 3, b = (c + 2) % 3;
     const int last_face = footprint_faces(dims, order, c) - 1;
     const int last_a = footprint_nodes(dims, order, a) - 1, last_b = footprint_nodes(dims, order, b) - 1;

@@ -18,7 +18,7 @@ typedef struct {
     PAGE_ALIGNED real displacement[3][PAGE_ROWS], weight[PAGE_ROWS];
 } PagePaths;
 
-INLINE int sum_stride(const PatchLayout *layout, int component, int axis) {
+INLINE int sum_stride(const TileWindow *layout, int component, int axis) {
     const int second = (component + 1) % 3;
     return axis == component ? 1 : layout->edge[component] * (axis == second ? 1 : layout->edge[second]);
 }
@@ -36,7 +36,7 @@ typedef struct {
 
 INLINE void store_rows(PageRows *rows, const Footprint prints[3], lanes amplitude, int first, int c, int dims,
                        int order) {
-    const PatchLayout layout = patch_layout(dims, order);
+    const TileWindow layout = patch_layout(dims, order);
     const int a = (c + 1) % 3, b = (c + 2) % 3, faces = footprint_faces(dims, order, c);
     lanes_store_fixed(&rows->offsets[first],
                       prints[c].first_face + layout.margin[c] +
@@ -68,7 +68,7 @@ INLINE void add_quad(fixed *sums, quad flux, real weight) {
 }
 
 INLINE void add_rows(fixed *sums, const PageRows *rows, int count, int c, int dims, int order) {
-    const PatchLayout layout = patch_layout(dims, order);
+    const TileWindow layout = patch_layout(dims, order);
     const int a = (c + 1) % 3, b = (c + 2) % 3, faces = footprint_faces(dims, order, c);
     for (int particle = 0; particle < count; particle++) {
         fixed *corner = sums + rows->offsets[particle];
@@ -191,7 +191,7 @@ static void carry_sums(TileSums *sums, int c, int nodes) {
 }
 
 static void add_to_patch(real *patch, bool filled, const TileSums *sums, int c, real unit,
-                         const PatchLayout *layout) {
+                         const TileWindow *layout) {
     real values[MOST_PATCH_NODES];
     if (sums->carried[c])
         for (int i = 0; i < layout->nodes; i++)
@@ -228,7 +228,7 @@ static void deposit_tile(const DepositArgs *args, Cell tile) {
     const int dims = species->grid.dims, components = deposit_components(args->mode);
     const TileFrame frame = tile_frame(species, tile, dims);
     const int count = species->tiled.tiles[frame.index].count;
-    const PatchLayout layout = patch_layout(dims, species->order);
+    const TileWindow layout = patch_layout(dims, species->order);
     const int last_page_slot = (count - 1) & -PAGE_ROWS;
     const int64_t patch = patch_index(&args->patches, tile);
     TileSums sums;

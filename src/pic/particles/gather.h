@@ -37,23 +37,9 @@ INLINE void find_gather_shape(GatherShape *shape, const lanes_fixed position[3],
     }
 }
 
-// The hot kernels read a copy of the fields around one tile: its nodes from -margin on, with x fastest.
-typedef struct {
-    int margin[3], edge[3], stride[3], nodes;
-} FieldWindow;
-
-INLINE FieldWindow field_window(int dims, int order) {
-    FieldWindow window;
-    window.nodes = 1;
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        const bool active = axis_is_active(dims, axis);
-        window.margin[axis] = active ? (order + 1) / 2 : 0;
-        window.edge[axis] = active ? (1 << tile_bits_of(dims)) + order + 1 : 1;
-        window.stride[axis] = window.nodes;
-        window.nodes *= window.edge[axis];
-    }
-    return window;
+// The hot kernels read a copy of the fields around one tile.
+INLINE TileWindow field_window(int dims, int order) {
+    return tile_window(dims, (order + 1) / 2, (1 << tile_bits_of(dims)) + order + 1);
 }
 
 // The cells of a tile's window that its particles can read, which are fewer around a short tile.
@@ -69,7 +55,7 @@ INLINE Box window_cells(const TileFrame *frame, int dims, int order) {
 }
 
 // Of the first grid point of a component's stencil.
-INLINE lanes_fixed window_offset(const FieldWindow *window, const GatherShape *shape, int component) {
+INLINE lanes_fixed window_offset(const TileWindow *window, const GatherShape *shape, int component) {
     lanes_fixed offset = splat_fixed(0);
     UNROLL
     for (int axis = 0; axis < 3; axis++)

@@ -5,13 +5,8 @@
 #include "device/lanes.h"
 #include "pic/particles/view.h"
 
-// The bits after the point; those before it hold a tile, and a cell or two on either side.
-INLINE int fraction_bits(int dims) {
-    return REAL_BITS == 32 ? 30 - tile_bits_of(dims) : 50;
-}
-
 INLINE fixed one_cell(int dims) {
-    return (fixed)1 << fraction_bits(dims);
+    return (fixed)1 << fraction_bits(REAL_BITS, dims);
 }
 
 typedef struct {
@@ -35,6 +30,24 @@ INLINE TileFrame tile_frame(const SpeciesView *species, Cell tile, int dims) {
 INLINE TileFrame tile_frame_at(const SpeciesView *species, int64_t index) {
     const Block *block = &species->tiled.block;
     return tile_frame(species, box_cell(block_tiles(block, block->owned), index), species->grid.dims);
+}
+
+// The nodes of one tile and around it, from -margin on, with x fastest.
+typedef struct {
+    int margin[3], edge[3], stride[3], nodes;
+} TileWindow;
+
+INLINE TileWindow tile_window(int dims, int margin, int edge) {
+    TileWindow window;
+    window.nodes = 1;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        window.margin[axis] = axis_is_active(dims, axis) ? margin : 0;
+        window.edge[axis] = axis_is_active(dims, axis) ? edge : 1;
+        window.stride[axis] = window.nodes;
+        window.nodes *= window.edge[axis];
+    }
+    return window;
 }
 
 // In metres.

@@ -7,7 +7,7 @@ enum { THREADS = 256, BLOCKS_PER_PROCESSOR = REAL_BITS == 32 ? 4 : 2 };
 
 KERNEL_INLINE void load_window(real *copy, const Forces *forces, const TileFrame *frame, int dims,
                                int order) {
-    const FieldWindow window = field_window(dims, order);
+    const TileWindow window = field_window(dims, order);
     const Box cells = window_cells(frame, dims, order);
     for (int node = threadIdx.x; node < window.nodes; node += THREADS) {
         Cell cell;
@@ -25,7 +25,7 @@ KERNEL_INLINE void load_window(real *copy, const Forces *forces, const TileFrame
 
 KERNEL_INLINE void gather_fields(real fields[6], const real *copy, const fixed position[3], int dims,
                                  int order, bool galerkin) {
-    const FieldWindow window = field_window(dims, order);
+    const TileWindow window = field_window(dims, order);
     const int64_t stride[3] = {window.stride[0], window.stride[1], window.stride[2]};
     GatherShape shape;
     find_gather_shape(&shape, position, dims, order, galerkin);

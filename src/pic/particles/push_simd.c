@@ -13,7 +13,7 @@ typedef struct {
 } PageShapes;
 
 static void load_window(real *copy, const Forces *forces, const TileFrame *frame, int dims, int order) {
-    const FieldWindow window = field_window(dims, order);
+    const TileWindow window = field_window(dims, order);
     const Box cells = window_cells(frame, dims, order);
     const int row_axis = dims == 1 ? 2 : 0, length = box_extent(cells, row_axis);
     const Box rows = box_slab(cells, row_axis, cells.lo[row_axis], cells.lo[row_axis] + 1);
@@ -36,7 +36,7 @@ static void load_window(real *copy, const Forces *forces, const TileFrame *frame
 
 INLINE void find_shapes(PageShapes *shapes, const SpeciesView *species, Page page, int dims, int order,
                         bool galerkin) {
-    const FieldWindow window = field_window(dims, order);
+    const TileWindow window = field_window(dims, order);
     for (int first = 0; first < page.count; first += LANE_COUNT) {
         lanes_fixed position[3];
         load_positions(position, species, page, first, dims);
@@ -63,7 +63,7 @@ INLINE void find_shapes(PageShapes *shapes, const SpeciesView *species, Page pag
 INLINE quad sum_rows(const real *values, const PageShapes *shapes, int particle, int c, int dims, int order,
                      bool galerkin) {
     if (dims == 1) return quad_load(values);
-    const FieldWindow window = field_window(dims, order);
+    const TileWindow window = field_window(dims, order);
     quad sum = {0};
     UNROLL
     for (int z = 0; z < gather_width(dims, order, galerkin, c, 2); z++) {

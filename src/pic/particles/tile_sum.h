@@ -15,23 +15,8 @@ enum {
     ROUND_BITS = REAL_BITS == 32 ? 10 : 20, // the span of the weights in one round
 };
 
-// A tile's patch, with x fastest.
-typedef struct {
-    int margin[3], edge[3], stride[3], nodes;
-} PatchLayout;
-
-INLINE PatchLayout patch_layout(int dims, int order) {
-    PatchLayout layout;
-    layout.nodes = 1;
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        const bool active = axis_is_active(dims, axis);
-        layout.margin[axis] = active ? shape_reach(order) : 0;
-        layout.edge[axis] = active ? patch_edge(tile_bits_of(dims), shape_reach(order)) : 1;
-        layout.stride[axis] = layout.nodes;
-        layout.nodes *= layout.edge[axis];
-    }
-    return layout;
+INLINE TileWindow patch_layout(int dims, int order) {
+    return tile_window(dims, shape_reach(order), patch_edge(tile_bits_of(dims), shape_reach(order)));
 }
 
 // The particles with lightest <= |weight| <= heaviest. Each adds (weight * weight_scale) * flux_scale times

@@ -10,6 +10,11 @@ INLINE int tile_bits_of(int dims) {
     return 6 - dims;
 }
 
+// The bits after the point of a position; those before it hold a tile, and a cell or two on either side.
+INLINE int fraction_bits(int real_bits, int dims) {
+    return real_bits == 32 ? 30 - tile_bits_of(dims) : 50;
+}
+
 // How many nodes beyond its tile a particle reads or adds to, after moving up to a cell.
 INLINE int shape_reach(int order) {
     return order / 2 + 1;
