@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # Where Debian's lammps-data puts them.
 POTENTIALS = Path(os.environ.get("LAMMPS_POTENTIALS", "/usr/share/lammps/potentials"))
 PEER_PACKAGES = {"warpx": "warpx=26.09", "lammps": "lammps=2025.07.22=cpu*"}
+INSTALLING = threading.Lock()
 
 
 class ProgramError(Exception):
@@ -21,16 +23,21 @@ def mote() -> Path:
     return Path(os.environ.get("MOTE", ROOT / "build" / "mote")).resolve()
 
 
+def install_peer(name: str, prefix: Path) -> None:
+    installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+    if installer is None:
+        raise ProgramError(f"installing {name} needs micromamba, mamba or conda on the PATH")
+    print(f"Installing {PEER_PACKAGES[name]} into {prefix}", flush=True)
+    run([installer, "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", PEER_PACKAGES[name]], ROOT)
+
+
 def peer(name: str, program: str) -> Path:
     """A peer's program, installed from conda-forge at first use, under MOTE_PEERS or .peers."""
     prefix = Path(os.environ.get("MOTE_PEERS", ROOT / ".peers")).resolve() / name
     path = prefix / "bin" / program
-    if not path.exists():
-        installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-        if installer is None:
-            raise ProgramError(f"installing {name} needs micromamba, mamba or conda on the PATH")
-        print(f"Installing {PEER_PACKAGES[name]} into {prefix}", flush=True)
-        run([installer, "create", "-y", "-q", "-p", prefix, "-c", "conda-forge", PEER_PACKAGES[name]], ROOT)
+    with INSTALLING:
+        if not path.exists():
+            install_peer(name, prefix)
     return path
 
 

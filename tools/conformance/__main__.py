@@ -1,9 +1,11 @@
 """Compares Mote with its peers. The exit status is 1 if any comparison fails."""
 
 import argparse
+import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -35,19 +37,18 @@ def describe(measure: Measure) -> str:
     return f"{measure.name}: {measure.error:.1e} (limit {measure.limit:.0e})"
 
 
-def judge(case: Case, folder: Path, verbose: bool) -> bool:
+def judge(case: Case, folder: Path, verbose: bool) -> tuple[bool, str]:
+    """Whether the case agrees, and the lines that say so."""
     folder.mkdir(parents=True)
     try:
         measures = list(case.compare(folder))
     except ProgramError as error:
-        print(f"FAIL {case.name}: {error}", flush=True)
-        return False
+        return False, f"FAIL {case.name}: {error}"
     failed = [measure for measure in measures if not measure.passed]
     closest = max(measures, key=lambda measure: measure.error / (measure.limit or 1))
-    print(f"{'FAIL' if failed else 'ok  '} {case.name:<48} {describe(closest)}", flush=True)
-    for measure in measures if verbose else failed:
-        print(f"       {describe(measure)}")
-    return not failed
+    lines = [f"{'FAIL' if failed else 'ok  '} {case.name:<48} {describe(closest)}"]
+    lines += [f"       {describe(measure)}" for measure in (measures if verbose else failed)]
+    return not failed, "\n".join(lines)
 
 
 def main() -> int:
@@ -63,9 +64,16 @@ def main() -> int:
     cases = [case for case in cases if fnmatch(case.name, f"*{options.only}*")]
     if not cases:
         parser.error(f"no case matches {options.only}")
-    with tempfile.TemporaryDirectory(prefix="mote-conformance-") as scratch:
+    os.environ["OMP_NUM_THREADS"] = "1"  # the cases are small, so each core takes one of its own
+    passed = 0
+    with (
+        tempfile.TemporaryDirectory(prefix="mote-conformance-") as scratch,
+        ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
+    ):
         folder = (options.keep or Path(scratch)).resolve()
-        passed = sum(judge(case, folder / case.name, options.verbose) for case in cases)
+        for agrees, report in pool.map(lambda case: judge(case, folder / case.name, options.verbose), cases):
+            print(report, flush=True)
+            passed += agrees
     print(f"{passed} of {len(cases)} cases agree")
     return 0 if passed == len(cases) else 1
 

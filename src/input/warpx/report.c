@@ -125,6 +125,10 @@ Status report_results(const Deck *deck, Pic *pic, const Device *device, RunRecor
         message_send(MOTE_MESSAGE_OUTPUT, "Speed        %.4g ns per particle-step, without set-up and output",
                      1e9 * record.steps / (double)pic_particle_steps(pic));
     report_ranks(pic);
+    const double steps = (double)(pic_step(pic) - record.first_step);
+    if (rank_count() > 1 && steps > 0)
+        message_send(MOTE_MESSAGE_OUTPUT, "Messages     rank 0 sent %.0f bytes a step, in %.3g rounds",
+                     (double)record.bytes_sent / steps, (double)record.message_rounds / steps);
     report_memory(device, record.first_particle_count);
     return MOTE_OK;
 }

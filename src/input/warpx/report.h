@@ -6,6 +6,7 @@
 typedef struct {
     double setup, steps, output; // seconds on the clock
     int64_t first_step, first_particle_count;
+    int64_t bytes_sent, message_rounds; // by this rank, in the steps
 } RunRecord;
 
 // Of all species.

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "domain/channel.h"
 #include "domain/ranks.h"
 #include "input/warpx/outputs.h"
 #include "input/warpx/report.h"
@@ -91,10 +92,13 @@ static Status advance(Run *run) {
     int64_t step = pic_step(run->pic), end = min_int(step + run->stride, run->deck.last_step);
     end = min_int(end, outputs_next(&run->deck, step + 1));
     double start = clock_seconds();
+    const Transport before = *transport();
     TRY(pic_advance(run->pic, end - step));
     TRY(queue_wait(&run->device->queue));
     double seconds = clock_seconds() - start;
     run->record.steps += seconds;
+    run->record.bytes_sent += transport()->bytes_sent - before.bytes_sent;
+    run->record.message_rounds += transport()->rounds - before.rounds;
     double agreed[] = {seconds, *run->stop_requested}; // all ranks take the same strides, and stop together
     ranks_maximum(agreed, COUNT_OF(agreed));
     double fitting = seconds_between_reports * (double)(end - step) / agreed[0];
