@@ -10,7 +10,7 @@ TEST_PACKAGES = $(BUILD_PACKAGES) python3 python3-venv
 LINT_PACKAGES = $(TEST_PACKAGES) clang-format clang-tidy libomp-dev
 PEER_PACKAGES = $(TEST_PACKAGES) lammps-data lammps-examples
 
-C_FILES = $(shell find include src tests -name '*.[ch]' -o -name '*.cu')
+C_FILES = $(shell find include src tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 # Every plain C file, and one variant of each kernel file (see cmake/KernelVariants.cmake).
 TIDY_FILES = ^(?!.*/variants/).*\.c$$|_kernels\.c\.portable32\.c$$|\.avx232\.c$$
 PYTHON = .venv/bin/python
