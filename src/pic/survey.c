@@ -111,11 +111,13 @@ static Status count_particles(Pic *pic, double *frequency_square) {
 
 static Status check_grid_fits(const Pic *pic) {
     const Origin origin = pic->setup->grid.origin;
-    // E and B alone come first: the tiles of a far larger grid could not even be counted.
-    TRY(check_fits(pic, mesh_memory(pic->device, &pic->block, 6), origin, "cells"));
-    if (box_volume(block_tiles(&pic->block, pic->block.domain)) > UINT32_MAX)
-        return BAD_INPUT(origin, "the grid has more than the limit of 2^32 tiles");
-    return check_fits(pic, grid_memory(pic), origin, "cells");
+    const Box all = block_tiles(&pic->block, pic->block.domain);
+    if ((double)all.hi[0] * all.hi[1] * all.hi[2] <= UINT32_MAX)
+        return check_fits(pic, grid_memory(pic), origin, "cells");
+    return BAD_INPUT(
+        origin,
+        "the grid has more than the limit of 2^32 tiles, and needs over %s of memory: use fewer cells",
+        size_text(mesh_memory(pic->device, &pic->block, 9)).text);
 }
 
 static Status plan_memory(Pic *pic) {
