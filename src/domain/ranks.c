@@ -141,13 +141,6 @@ void ranks_broadcast(void *data, size_t size) {
     if (ranks.count > 1) MPI_Bcast(data, (int)size, MPI_BYTE, 0, ranks.world);
 }
 
-void ranks_gather_all(const void *own, size_t size, void *all) {
-    if (ranks.count > 1)
-        MPI_Allgather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, ranks.world);
-    else
-        memcpy(all, own, size);
-}
-
 Status ranks_agree(Status status) {
     if (ranks.count == 1) return status;
     int failed = status == MOTE_OK ? ranks.count : ranks.index;

@@ -28,8 +28,6 @@ void ranks_maximum(double *values, int count);
 int64_t ranks_sum_before(int64_t value);
 // From rank 0.
 void ranks_broadcast(void *data, size_t size);
-// `all` gets `size` bytes from each rank, in their order.
-void ranks_gather_all(const void *own, size_t size, void *all);
 // If any rank passes a failure, all return that of the lowest such rank, with its error text.
 Status ranks_agree(Status status);
 
