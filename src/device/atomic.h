@@ -20,6 +20,22 @@ INLINE int64_t atomic_add_64(int64_t *sum, int64_t term) {
 #endif
 }
 
+// The same, where all threads add to one sum. A warp then makes one update.
+INLINE int64_t atomic_add_to_total(int64_t *sum, int64_t term) {
+#ifdef __CUDA_ARCH__
+    const unsigned warp = __activemask();
+    const int lane = (int)threadIdx.x % 32, leader = __ffs(warp) - 1;
+    int64_t before = 0, total = 0;
+    for (unsigned left = warp; left; left &= left - 1) {
+        if (__ffs(left) - 1 == lane) before = total;
+        total += __shfl_sync(warp, term, __ffs(left) - 1);
+    }
+    return before + __shfl_sync(warp, lane == leader ? atomic_add_64(sum, total) : 0, leader);
+#else
+    return atomic_add_64(sum, term);
+#endif
+}
+
 // Sets a place that is 0, and tells whether it was.
 INLINE bool atomic_claim_32(int32_t *place, int32_t value) {
 #ifdef __CUDA_ARCH__

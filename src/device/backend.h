@@ -19,7 +19,7 @@ struct Backend {
     Status (*open_stream)(void **stream);
     void (*close_stream)(void *stream);
     void *(*pin)(size_t size);
-    void (*unpin)(void *memory);
+    void (*unpin)(void *memory, size_t size);
     // Either side may be host memory.
     Status (*copy)(void *stream, void *to, const void *from, size_t size);
     Status (*zero)(void *stream, void *to, size_t size);

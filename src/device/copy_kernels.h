@@ -8,3 +8,4 @@ typedef struct {
 } CopyArgs;
 
 KERNEL_DECLARE(copy_bytes, int64_t, CopyArgs);
+KERNEL_DECLARE(copy_words, int64_t, CopyArgs);

@@ -6,26 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-// The number after `label` at the start of a line, or `otherwise`.
-static size_t read_limit(const char *path, const char *label, size_t unit, size_t otherwise) {
-    FILE *file = fopen(path, "r");
-    if (!file) return otherwise;
-    char line[256];
-    size_t limit = 0;
-    while (!limit && fgets(line, sizeof line, file))
-        if (strncmp(line, label, strlen(label)) == 0) limit = strtoull(line + strlen(label), NULL, 10) * unit;
-    fclose(file);
-    return limit && limit < otherwise ? limit : otherwise;
-}
-
-size_t host_memory_available(void) {
-    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t available = read_limit("/proc/meminfo", "MemAvailable:", 1024, installed);
-    return read_limit("/sys/fs/cgroup/memory.max", "", 1, available); // a container's share
-}
 
 static Status cpu_open(Device *device, int node_place, int node_sharers) {
     (void)node_place;
@@ -39,40 +19,9 @@ static void cpu_close(Device *device) {
     (void)device;
 }
 
-// Mapped pages are zero, placed by the thread that first uses them, and move without a copy. The heap is
-// quicker for small buffers that come and go, and the sanitizer knows the bounds of its memory only.
-#ifdef MOTE_SANITIZE
-static const size_t least_mapped = SIZE_MAX;
-#else
-static const size_t least_mapped = 2 << 20;
-#endif
-
-static void cpu_release(void *memory, size_t size) {
-    if (size >= least_mapped)
-        munmap(memory, size);
-    else
-        free(memory);
-}
-
-static void *map_pages(void *old, size_t old_size, size_t size) {
-    void *memory = old ? mremap(old, old_size, size, MREMAP_MAYMOVE)
-                       : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) return NULL;
-    madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
-}
-
-static void *cpu_grow(void *old, size_t old_size, size_t size) {
-    if (old_size >= least_mapped) return map_pages(old, old_size, size);
-    void *memory = NULL;
-    if (size >= least_mapped)
-        memory = map_pages(NULL, 0, size);
-    else if (posix_memalign(&memory, 64, size) == 0)
-        memset((char *)memory + old_size, 0, size - old_size);
-    if (!memory) return NULL;
-    if (old) memcpy(memory, old, old_size);
-    free(old);
-    return memory;
+static void cpu_unpin(void *memory, size_t size) {
+    (void)size;
+    free(memory);
 }
 
 static Status cpu_copy(void *stream, void *to, const void *from, size_t size) {
@@ -121,11 +70,11 @@ static void cpu_release_event(Event *event) {
 const Backend cpu_backend = {
     .open = cpu_open,
     .close = cpu_close,
-    .grow = cpu_grow,
-    .release = cpu_release,
+    .grow = host_memory_grow,
+    .release = host_memory_release,
     .grows_in_place = true,
     .pin = malloc,
-    .unpin = free,
+    .unpin = cpu_unpin,
     .copy = cpu_copy,
     .zero = cpu_zero,
     .wait = cpu_wait,

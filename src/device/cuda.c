@@ -1,9 +1,12 @@
 // The CUDA back end. The runtime is linked statically and loads the driver only if there is one.
 #include "device/backend.h"
+#include "device/host_memory.h"
 #include "device/kernel.h"
 
 #include <cuda_runtime_api.h>
 #include <stdio.h>
+
+static int chosen_gpu; // for threads other than the one that opened it
 
 static Status check(cudaError_t error, const char *action) {
     if (error == cudaSuccess) return MOTE_OK;
@@ -33,7 +36,7 @@ static void cuda_close_stream(void *stream) {
 static Status cuda_open(Device *device, int node_place, int node_sharers) {
     const int count = (int)max_int(cuda_device_count(), 1), index = node_place % count;
     struct cudaDeviceProp properties;
-    TRY(check(cudaSetDevice(index), "start-up"));
+    TRY(check(cudaSetDevice(chosen_gpu = index), "start-up"));
     TRY(check(cudaGetDeviceProperties(&properties, index), "start-up"));
     snprintf(device->name, sizeof device->name, "%s", properties.name);
     device->multiprocessors = properties.multiProcessorCount;
@@ -53,15 +56,13 @@ static void cuda_close(Device *device) {
 
 static void *cuda_grow(void *old, size_t old_size, size_t size) {
     void *memory = NULL;
+    cudaDeviceSynchronize(); // also frees what was released in a queue's order
     if (cudaMalloc(&memory, size) != cudaSuccess) {
         cudaGetLastError();
         return NULL;
     }
     // A failure of these is a fault of earlier work, which the next launch or wait reports.
-    if (old) {
-        cudaDeviceSynchronize();
-        cudaMemcpy(memory, old, old_size, cudaMemcpyDeviceToDevice);
-    }
+    if (old) cudaMemcpy(memory, old, old_size, cudaMemcpyDeviceToDevice);
     cudaMemset((char *)memory + old_size, 0, size - old_size);
     cudaDeviceSynchronize();
     cudaFree(old);
@@ -108,13 +109,28 @@ static Status cuda_keep_pool(bool keeps) {
     return check(cudaDeviceSynchronize(), "a kernel");
 }
 
+// Huge pages are pinned several times as fast as the driver's own small ones.
+
 static void *cuda_pin(size_t size) {
     void *memory = NULL;
-    return cudaMallocHost(&memory, size) == cudaSuccess ? memory : NULL;
+    if (size < HUGE_PAGE) return cudaMallocHost(&memory, size) == cudaSuccess ? memory : NULL;
+    memory = host_memory_grow(NULL, 0, size);
+    if (!memory) return NULL;
+#pragma omp parallel for num_threads(4)
+    for (size_t at = 0; at < size; at += HUGE_PAGE) ((char *)memory)[at] = 0;
+    if (cudaHostRegister(memory, size, cudaHostRegisterDefault) == cudaSuccess) return memory;
+    cudaGetLastError();
+    host_memory_release(memory, size);
+    return NULL;
 }
 
-static void cuda_unpin(void *memory) {
-    cudaFreeHost(memory);
+static void cuda_unpin(void *memory, size_t size) {
+    if (size < HUGE_PAGE) {
+        cudaFreeHost(memory);
+        return;
+    }
+    cudaHostUnregister(memory);
+    host_memory_release(memory, size);
 }
 
 static Status cuda_copy(void *stream, void *to, const void *from, size_t size) {
@@ -139,6 +155,7 @@ static Status cuda_follow_event(void *stream, const Event *event) {
 }
 
 static Status cuda_wait_event(const Event *event) {
+    TRY(check(cudaSetDevice(chosen_gpu), "an event"));
     return check(cudaEventSynchronize(event->handle), "a kernel");
 }
 
@@ -148,7 +165,6 @@ static bool cuda_has_passed(const Event *event) {
 
 static Status cuda_time_events(const Event *start, const Event *end, double *seconds) {
     float milliseconds = 0;
-    TRY(cuda_wait_event(end));
     TRY(check(cudaEventElapsedTime(&milliseconds, start->handle, end->handle), "an event"));
     *seconds = 1e-3 * milliseconds;
     return MOTE_OK;

@@ -2,11 +2,14 @@
 
 #include "base/memory.h"
 #include "device/backend.h"
+#include "device/copy_kernels.h"
 #include "device/sharing.h"
 
 #include <omp.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { LANDING_SIZE = 256 << 10 };
 
 const char *target_name(Target target) {
     static const char *const names[TARGET_COUNT] = {"portable", "avx2", "avx512", "cuda"};
@@ -87,12 +90,14 @@ Status device_open(DeviceOptions options, Device **device) {
 }
 
 void device_close(Device *device) {
-    if (device) device->backend->close(device);
+    if (!device) return;
+    pinned_release(&device->landing);
+    device->backend->close(device);
     free(device);
 }
 
 static bool uses_pool(const Device *device) {
-    return device->shares_queue && device->backend->grow_in_order;
+    return (device->shares_queue || device->orders_buffers) && device->backend->grow_in_order;
 }
 
 static void *grow(Device *device, const Buffer *buffer, size_t size, bool zeroes) {
@@ -114,7 +119,8 @@ static Status reserve(Buffer *buffer, Device *device, size_t size, bool zeroes, 
                       size_text((double)device->memory_capacity).text,
                       device->shares_queue ? ": use fewer --stream-workers"
                                            : ": use more ranks, or --stream");
-    if (device->memory_used + taken > device->memory_peak) device->memory_peak = device->memory_used + taken;
+    const size_t held = device->memory_used + taken + (uses_pool(device) ? device->memory_being_freed : 0);
+    if (held > device->memory_peak) device->memory_peak = held;
     device->memory_used += size - buffer->size;
     *buffer = (Buffer){data, size, device};
     return MOTE_OK;
@@ -129,14 +135,19 @@ Status buffer_create_unset(Buffer *buffer, Device *device, size_t size, const ch
     return reserve(buffer, device, size, false, purpose);
 }
 
-void buffer_release(Buffer *buffer) {
+void buffer_release_after(Buffer *buffer, Queue *queue) {
     if (!buffer->data) return;
     if (uses_pool(buffer->device))
-        buffer->device->backend->release_in_order(buffer->device->queue.stream, buffer->data);
+        buffer->device->backend->release_in_order(queue->stream, buffer->data);
     else
         buffer->device->backend->release(buffer->data, buffer->size);
     buffer->device->memory_used -= buffer->size;
+    if (queue == &buffer->device->side_queue) buffer->device->memory_being_freed += buffer->size;
     *buffer = (Buffer){0};
+}
+
+void buffer_release(Buffer *buffer) {
+    if (buffer->data) buffer_release_after(buffer, &buffer->device->queue);
 }
 
 Status pinned_reserve(PinnedBuffer *buffer, Device *device, size_t size) {
@@ -155,11 +166,12 @@ Status pinned_create(PinnedBuffer *buffer, Device *device, size_t size) {
 }
 
 void pinned_release(PinnedBuffer *buffer) {
-    if (buffer->data) buffer->backend->unpin(buffer->data);
+    if (buffer->data) buffer->backend->unpin(buffer->data, buffer->size);
     *buffer = (PinnedBuffer){0};
 }
 
 Status queue_copy(Queue *queue, void *to, const void *from, size_t size) {
+    queue->device->work_count++;
     return size ? queue->device->backend->copy(queue->stream, to, from, size) : MOTE_OK;
 }
 
@@ -172,18 +184,38 @@ static bool has_waiter(const Queue *queue) {
     return queue == &queue->device->queue && queue->device->waiter;
 }
 
+// A kernel brings the bytes, as a copy would wait behind the large ones that other queues have asked for.
+static Status download_through(PinnedBuffer *landing, Queue *queue, void *host, const void *from,
+                               size_t size) {
+    TRY(pinned_reserve(landing, queue->device, LANDING_SIZE));
+    size_t done = 0;
+    do {
+        const size_t part = size - done < LANDING_SIZE ? size - done : LANDING_SIZE;
+        TRY(copy_bytes(queue, (int64_t)part, &(CopyArgs){landing->data, (const char *)from + done}));
+        TRY(queue_wait(queue));
+        if (part > 0) memcpy((char *)host + done, landing->data, part);
+        done += part;
+    } while (done < size);
+    return MOTE_OK;
+}
+
 Status queue_download(Queue *queue, void *host, const void *from, size_t size) {
-    if (has_waiter(queue)) return waiter_download(queue->device->waiter, queue, host, from, size);
+    Device *device = queue->device;
+    if (has_waiter(queue)) return download_through(&device->waiter->landing, queue, host, from, size);
+    if (queue->stream && size <= LANDING_SIZE)
+        return download_through(&device->landing, queue, host, from, size);
     TRY(queue_copy(queue, host, from, size));
     return queue_wait(queue);
 }
 
 Status queue_zero(Queue *queue, void *to, size_t size) {
+    queue->device->work_count++;
     return size ? queue->device->backend->zero(queue->stream, to, size) : MOTE_OK;
 }
 
 Status queue_wait(Queue *queue) {
     if (has_waiter(queue)) return waiter_wait(queue->device->waiter, queue);
+    if (queue == &queue->device->side_queue) queue->device->memory_being_freed = 0;
     return queue->device->backend->wait(queue->stream);
 }
 
@@ -198,6 +230,10 @@ Status queue_follow(Queue *queue, const Event *event) {
 
 bool event_has_passed(const Event *event) {
     return !event->backend || event->backend->has_passed(event);
+}
+
+Status event_wait(const Event *event) {
+    return event->backend && event->backend->wait_event ? event->backend->wait_event(event) : MOTE_OK;
 }
 
 Status event_seconds_between(const Event *start, const Event *end, double *seconds) {

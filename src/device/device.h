@@ -30,6 +30,13 @@ typedef struct {
     void *stream;
 } Queue;
 
+// Host memory that the device copies to and from while it computes. A zeroed one is a valid empty one.
+typedef struct {
+    void *data;
+    size_t size;
+    const Backend *backend;
+} PinnedBuffer;
+
 // Read-only outside device/.
 struct Device {
     const Backend *backend;
@@ -42,8 +49,12 @@ struct Device {
     size_t memory_capacity; // what was free when it was opened, or the limit
     bool memory_is_limited;
     size_t memory_used, memory_peak;
-    Queue queue, side_queue; // the second is for copies that overlap the work of the first
-    bool shares_queue;       // see device/sharing.h
+    size_t memory_being_freed; // at most: what was released after the side queue, since that was waited for
+    Queue queue, side_queue;   // the second is for copies that overlap the work of the first
+    int64_t work_count;        // kernels, copies and fills so far
+    PinnedBuffer landing;      // of short downloads
+    // See device/sharing.h.
+    bool shares_queue, orders_buffers;
     Waiter *waiter;
 };
 
@@ -71,14 +82,7 @@ typedef struct {
 Status buffer_reserve(Buffer *buffer, Device *device, size_t size, const char *purpose);
 void buffer_release(Buffer *buffer);
 
-// Host memory that the device copies to and from while it computes. A zeroed one is a valid empty one.
-typedef struct {
-    void *data;
-    size_t size;
-    const Backend *backend;
-} PinnedBuffer;
-
-// Grows it to at least `size` bytes. What it held is lost.
+// Grows a PinnedBuffer to at least `size` bytes. What it held is lost.
 Status pinned_reserve(PinnedBuffer *buffer, Device *device, size_t size);
 // Of exactly that size, for a buffer that is empty.
 Status pinned_create(PinnedBuffer *buffer, Device *device, size_t size);
@@ -104,7 +108,9 @@ Status event_record(Event *event, Queue *queue);
 Status queue_follow(Queue *queue, const Event *event);
 // Whether the work before the event is done; a failure counts as that, and the queue's next wait reports it.
 bool event_has_passed(const Event *event);
-// Waits for `end`.
+// Any thread may call it.
+Status event_wait(const Event *event);
+// Both must have passed.
 Status event_seconds_between(const Event *start, const Event *end, double *seconds);
 void event_release(Event *event);
 

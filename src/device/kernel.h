@@ -54,6 +54,7 @@ typedef struct {
     EXTERN_C_END                                                                                  \
     static inline Status name(Queue *queue, Range range, const Args *args) {                      \
         static name##_entry *const entries[] = {KERNEL_LIST(name, avx2, avx512)};                 \
+        queue->device->work_count++;                                                              \
         return entries[2 * queue->device->target + queue->device->precision](queue, range, args); \
     }                                                                                             \
     struct name##_declared

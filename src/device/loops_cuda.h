@@ -5,6 +5,12 @@
 #define KERNEL_INLINE static __device__ __forceinline__
 #define PREFETCH(address) (void)(address)
 
+// Unlike an early load it takes no register, so the compiler does not put it off.
+KERNEL_INLINE void prefetch_to_cache(const void *address) {
+
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 enum { KERNEL_THREADS = 256, TEAM_THREADS = 128 };
 
 static inline cudaStream_t queue_stream(const Queue *queue) {

@@ -10,8 +10,17 @@ EXTERN_C_BEGIN
 // Beginning and ending both wait for all queues.
 Status device_share(Device *device, bool is_shared);
 
+// Has buffers come and go in that way on a device that is not shared, too.
+void device_order_buffers(Device *device, bool orders);
+// Frees a buffer whose last user is that queue.
+void buffer_release_after(Buffer *buffer, Queue *queue);
+
 // Replaces the buffer by one that may hold anything, which saves a pass over it while the device is shared.
 Status buffer_create_unset(Buffer *buffer, Device *device, size_t size, const char *purpose);
+
+// Copies whole 32-bit words within the device, without waiting behind other queues' copies to or from the
+// host.
+Status queue_copy_words(Queue *queue, void *to, const void *from, size_t size);
 
 Status queue_open(Queue *queue, Device *device);
 // Takes a zeroed one too.
@@ -31,6 +40,5 @@ void waiter_release(Waiter *waiter);
 
 // Private to device/.
 Status waiter_wait(Waiter *waiter, Queue *queue);
-Status waiter_download(Waiter *waiter, Queue *queue, void *host, const void *from, size_t size);
 
 EXTERN_C_END

@@ -1,7 +1,6 @@
 #include "domain/cargo.h"
 
 #include "base/memory.h"
-#include "device/sharing.h"
 
 // A slice's words: these, then the parcel's numbers, then the sizes of its parts.
 enum { WORD_SLICE, WORD_STEP, WORD_PARTICLES, WORD_NUMBER_COUNT, HEAD_WORDS };
@@ -156,8 +155,7 @@ Status cargo_to_parcel(const Depot *depot, Queue *queue, const Cargo *cargo, Par
     while (parcel->number_count < head[WORD_NUMBER_COUNT]) TRY(parcel_put_number(parcel, *word++));
     for (; word < head + cargo->word_count; word++) {
         TRY(parcel_put_buffer(parcel, &(Buffer){0}, (size_t)*word));
-        TRY(buffer_create_unset(&parcel->parts[parcel->part_count - 1].buffer, depot->device, (size_t)*word,
-                                "a slice on its way"));
+        TRY(parcel_make_buffer(&parcel->parts[parcel->part_count - 1].buffer, depot->device, (size_t)*word));
     }
     return copy_parts(depot, queue, cargo, parcel, false);
 }

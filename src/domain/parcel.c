@@ -6,6 +6,10 @@
 
 static const char *const purpose = "a slice on its way";
 
+Status parcel_make_buffer(Buffer *buffer, Device *device, size_t size) {
+    return buffer_create_unset(buffer, device, size + size / 32, purpose);
+}
+
 Status parcel_put_number(Parcel *parcel, int64_t number) {
     TRY(RESIZE(parcel->numbers, (size_t)parcel->number_count + 1));
     parcel->numbers[parcel->number_count++] = number;
@@ -44,7 +48,7 @@ static size_t column_size(const LooseRows *rows, int column) {
 
 static Status make_column(LooseRows *rows, Device *device, int column) {
     if (!rows->buffers[column].data)
-        TRY(buffer_create_unset(&rows->buffers[column], device, column_size(rows, column), purpose));
+        TRY(parcel_make_buffer(&rows->buffers[column], device, column_size(rows, column)));
     rows->columns.data[column] = rows->buffers[column].data;
     return MOTE_OK;
 }
@@ -53,6 +57,15 @@ Status loose_rows_create(LooseRows *rows, Device *device, const Columns *like, i
     *rows = (LooseRows){count, *like, {{0}}};
     for (int column = 0; column < like->count; column++) TRY(make_column(rows, device, column));
     return MOTE_OK;
+}
+
+void loose_rows_swap(LooseRows *rows, Table *table, const int *numbers) {
+    for (int column = 0; column < rows->columns.count; column++) {
+        const Buffer given = rows->buffers[column];
+        rows->buffers[column] = table->columns[numbers[column]];
+        rows->columns.data[column] = rows->buffers[column].data;
+        table->columns[numbers[column]] = given;
+    }
 }
 
 void loose_rows_release(LooseRows *rows) {

@@ -18,6 +18,9 @@ typedef struct {
     int number_count, part_count, next_number, next_part;
 } Parcel;
 
+// A buffer for that many bytes of a part, which may hold anything. It has room for the rows that a step
+// brings.
+Status parcel_make_buffer(Buffer *buffer, Device *device, size_t size);
 Status parcel_put_number(Parcel *parcel, int64_t number);
 // Takes the buffer, and leaves it empty.
 Status parcel_put_buffer(Parcel *parcel, Buffer *buffer, size_t size);
@@ -35,6 +38,8 @@ typedef struct {
 } LooseRows;
 
 Status loose_rows_create(LooseRows *rows, Device *device, const Columns *like, int64_t count);
+// Exchanges their buffers with those of the table's columns that have these numbers.
+void loose_rows_swap(LooseRows *rows, Table *table, const int *numbers);
 void loose_rows_release(LooseRows *rows);
 // Both count the rows in `particles`. A column that is the same in all rows is kept as one number.
 Status parcel_put_rows(Parcel *parcel, Queue *queue, LooseRows *rows);

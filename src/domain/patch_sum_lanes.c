@@ -3,29 +3,87 @@
 #include "device/rows.h"
 #include "domain/mesh_kernels.h"
 
-// Sums `count` components that share their terms.
-KERNEL_INLINE void sum_terms(const PatchSumArgs *args, Cell cell, int width, int component, const int count) {
-    const PatchTerm *begin[3], *end[3];
+// The terms of a cell along each axis.
+typedef struct {
+    const PatchTerm *begin[3];
+    int count[3];
+} CellTerms;
+
+KERNEL_INLINE CellTerms terms_of(const PatchSumArgs *args, Cell cell, int component) {
+    CellTerms terms;
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
         int staggered = mesh_is_staggered(&args->mesh, component, axis);
         const int32_t *first = args->first[axis][staggered] + (cell.at[axis] - args->cells.lo[axis]);
-        begin[axis] = args->terms[axis][staggered] + first[0];
-        end[axis] = args->terms[axis][staggered] + first[1];
+        terms.begin[axis] = args->terms[axis][staggered] + first[0];
+        terms.count[axis] = first[1] - first[0];
     }
-    lanes sums[PATCH_COMPONENTS] = {splat(0), splat(0), splat(0)};
-    for (const PatchTerm *z = begin[2]; z < end[2]; z++)
-        for (const PatchTerm *y = begin[1]; y < end[1]; y++)
-            for (const PatchTerm *x = begin[0]; x < end[0]; x++) {
+    return terms;
+}
+
+KERNEL_INLINE void add_terms(const PatchView *patches, const CellTerms *terms, int width, int component,
+                             const int count, lanes sums[PATCH_COMPONENTS]) {
+    const PatchTerm *const *begin = terms->begin;
+    for (const PatchTerm *z = begin[2]; z < begin[2] + terms->count[2]; z++)
+        for (const PatchTerm *y = begin[1]; y < begin[1] + terms->count[1]; y++)
+            for (const PatchTerm *x = begin[0]; x < begin[0] + terms->count[0]; x++) {
                 int64_t patch = z->patch + y->patch + x->patch;
-                if (!args->patches.filled[patch]) continue;
-                const real *values =
-                    patch_values(&args->patches, patch, component) + (z->node + y->node + x->node);
+                if (!patches->filled[patch]) continue;
+                const real *values = patch_values(patches, patch, component) + (z->node + y->node + x->node);
                 real sign = (real)(z->sign * y->sign * x->sign);
                 UNROLL
                 for (int i = 0; i < count; i++)
-                    sums[i] += sign * lanes_load_first(&values[(int64_t)i * args->patches.nodes], width);
+                    sums[i] += sign * lanes_load_first(&values[(int64_t)i * patches->nodes], width);
             }
+}
+
+#ifndef KERNEL_SIMD
+// The usual cell has one or two terms along each axis. A GPU then has all its loads under way together.
+KERNEL_INLINE bool add_few_terms(const PatchView *patches, const CellTerms *terms,
+                                 real sums[PATCH_COMPONENTS]) {
+    int32_t patch[3][2];
+    int64_t offset[3][2];
+    bool is_usual = true;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) is_usual &= terms->count[axis] == 1 || terms->count[axis] == 2;
+    if (!is_usual) return false;
+    UNROLL
+    for (int i = 0; i < 6; i++) {
+        const PatchTerm term = terms->begin[i / 2][i % 2 * (terms->count[i / 2] - 1)];
+        patch[i / 2][i % 2] = (int32_t)term.patch;
+        offset[i / 2][i % 2] = (int64_t)(int32_t)term.patch * (PATCH_COMPONENTS * patches->nodes) + term.node;
+        is_usual &= term.sign == 1;
+    }
+    if (!is_usual) return false;
+    bool counts[8];
+    real values[8][PATCH_COMPONENTS];
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        const int x = i & 1, y = i >> 1 & 1, z = i >> 2;
+        counts[i] = (x < terms->count[0]) & (y < terms->count[1]) & (z < terms->count[2]) &
+                    (patches->filled[patch[0][x] + patch[1][y] + patch[2][z]] != 0);
+    }
+    UNROLL
+    for (int i = 0; i < 8; i++) {
+        const real *first = patches->values + (offset[0][i & 1] + offset[1][i >> 1 & 1] + offset[2][i >> 2]);
+        UNROLL
+        for (int c = 0; c < PATCH_COMPONENTS; c++) values[i][c] = counts[i] ? first[c * patches->nodes] : 0;
+    }
+    UNROLL
+    for (int i = 0; i < 8 * PATCH_COMPONENTS; i++)
+        sums[i % PATCH_COMPONENTS] += values[i / PATCH_COMPONENTS][i % PATCH_COMPONENTS];
+    return true;
+}
+#endif
+
+// Sums `count` components that share their terms.
+KERNEL_INLINE void sum_terms(const PatchSumArgs *args, Cell cell, int width, int component, const int count) {
+    const CellTerms terms = terms_of(args, cell, component);
+    lanes sums[PATCH_COMPONENTS] = {splat(0), splat(0), splat(0)};
+#ifndef KERNEL_SIMD
+    if (count < PATCH_COMPONENTS || !add_few_terms(&args->patches, &terms, sums))
+#endif
+        add_terms(&args->patches, &terms, width, component, count, sums);
     real *to = args->mesh.data + mesh_index(&args->mesh, cell);
     UNROLL
     for (int i = 0; i < count; i++)

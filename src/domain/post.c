@@ -59,7 +59,7 @@ Status post_send(Post *post, const Channel *channel, Queue *queue, const void *o
     for (Peer *peer = channel->peers; peer < channel->peers + channel->peer_count; peer++) {
         if (!channel->passes_letters && peer->send_size > 0) {
             TRY(buffer_create_unset(&peer->letter, queue->device, peer->send_size, "messages"));
-            TRY(queue_copy(queue, peer->letter.data, (const char *)outgoing + sent, peer->send_size));
+            TRY(queue_copy_words(queue, peer->letter.data, (const char *)outgoing + sent, peer->send_size));
         }
         if (channel->tells_sizes || peer->send_size > 0)
             TRY(send_letter(&post->boxes[peer->rank], channel->tag, queue, peer));
@@ -107,8 +107,8 @@ Status post_deliver(Post *post, const Channel *channel, Queue *queue) {
             peer->letter = letter->contents;
             letter->contents = (Buffer){0};
         } else if (peer->receive_size > 0) {
-            TRY(queue_copy(queue, (char *)channel->incoming.data + received, letter->contents.data,
-                           peer->receive_size));
+            TRY(queue_copy_words(queue, (char *)channel->incoming.data + received, letter->contents.data,
+                                 peer->receive_size));
         }
         received += peer->receive_size;
         discard(box, letter);

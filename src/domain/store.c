@@ -1,6 +1,7 @@
 #include "domain/store.h"
 
 #include "base/memory.h"
+#include "device/host_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,8 +73,9 @@ Status store_put(Store *store, const void *data, size_t size, int64_t *number) {
         TRY(write_file(store, store->first_free, data, size));
         blob.checksum = XXH3_64bits(data, size);
     } else if (size > 0) {
-        TRY(memory_resize(&blob.data, size, 1));
-        memcpy(blob.data, data, size);
+        if (!(blob.data = host_memory_grow(NULL, 0, size)))
+            return FAILED("out of host memory for the particles");
+        host_memory_copy(blob.data, data, size, store->threads);
     }
     *number = store->first_free;
     store->blobs[*number] = blob;
@@ -88,7 +90,7 @@ Status store_get(const Store *store, int64_t number, void *data) {
     const Blob *blob = &store->blobs[number];
     if (blob->size == 0) return MOTE_OK;
     if (!store->folder) {
-        memcpy(data, blob->data, blob->size);
+        host_memory_copy(data, blob->data, blob->size, store->threads);
         return MOTE_OK;
     }
     const BlobPath path = blob_path(store, number);
@@ -110,7 +112,7 @@ void store_prefetch(const Store *store, int64_t number) {
 
 void store_drop(Store *store, int64_t number) {
     if (store->folder) unlink(blob_path(store, number).text);
-    free(store->blobs[number].data);
+    if (store->blobs[number].data) host_memory_release(store->blobs[number].data, store->blobs[number].size);
     store->blobs[number] = (Blob){0};
     store->first_free = min_int(store->first_free, number);
 }

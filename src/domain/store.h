@@ -6,6 +6,7 @@
 // A zeroed Store is a valid empty one in host memory.
 typedef struct {
     const char *folder; // borrowed. If it is set before the first blob, the blobs are files under it
+    int threads;        // that may copy a blob, if more than one
     char *own_folder;
     struct Blob *blobs;
     int64_t count, first_free; // places in `blobs`

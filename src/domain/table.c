@@ -1,5 +1,9 @@
 #include "domain/table.h"
 
+#include "device/sharing.h"
+
+#include <string.h>
+
 size_t attribute_value_size(const Device *device, AttributeType type) {
     if (type == ATTRIBUTE_REAL || type == ATTRIBUTE_FIXED) return device_real_size(device);
     return type == ATTRIBUTE_INT32 ? 4 : 8;
@@ -57,8 +61,13 @@ Status table_reserve(Table *table, int64_t rows) {
     return MOTE_OK;
 }
 
+static int64_t ample_rows(int64_t rows) {
+    return rows + rows / 64;
+}
+
 Status table_make_room(Table *table, int64_t rows, unsigned carried_by) {
-    const int64_t ample = rows + rows / 64;
+    const int64_t ample = ample_rows(rows);
+    table->capacity = max_int(table->capacity, rows);
     for (int index = 0; index < table->attribute_count; index++) {
         const Attribute *attribute = &table->attributes[index];
         if (attribute->components == 0 || (carried_by && !(attribute->carried_by & carried_by))) continue;
@@ -66,6 +75,25 @@ Status table_make_room(Table *table, int64_t rows, unsigned carried_by) {
         if (size <= table->columns[table->first_column[index]].size) continue;
         TRY(reserve_attribute(table, index, ample));
         table->capacity = max_int(table->capacity, ample);
+    }
+    return MOTE_OK;
+}
+
+Status table_renew(Table *table, unsigned carried_by, int64_t rows, Table *old) {
+    *old = *table;
+    memset(old->columns, 0, sizeof old->columns);
+    for (int index = 0; index < table->attribute_count; index++) {
+        const Attribute *attribute = &table->attributes[index];
+        if (!(attribute->carried_by & carried_by)) continue;
+        const int64_t room =
+            max_int(ample_rows(rows), attribute->carried_by & CARRIED_BY_NEW_GHOST ? table->capacity : 0);
+        for (int column = table->first_column[index], i = 0; i < attribute->components; column++, i++) {
+            old->columns[column] = table->columns[column];
+            table->columns[column] = (Buffer){0};
+            TRY(buffer_create_unset(&table->columns[column], table->device,
+                                    (size_t)room * attribute_value_size(table->device, attribute->type),
+                                    "particles"));
+        }
     }
     return MOTE_OK;
 }
@@ -79,20 +107,25 @@ size_t table_row_size(const Table *table) {
     return size;
 }
 
-static void add_columns(Columns *columns, const Table *table, unsigned carried_by, size_t value_size) {
+static int add_numbers(const Table *table, unsigned carried_by, size_t value_size, int *numbers, int count) {
     for (int index = 0; index < table->attribute_count; index++) {
         const Attribute *attribute = &table->attributes[index];
         if (!(attribute->carried_by & carried_by)) continue;
         if (attribute_value_size(table->device, attribute->type) != value_size) continue;
         for (int component = 0; component < attribute->components; component++)
-            columns->data[columns->count++] = table_column(table, index, component);
+            numbers[count++] = table->first_column[index] + component;
     }
+    return count;
+}
+
+int table_column_numbers(const Table *table, unsigned carried_by, int numbers[TABLE_MAX_COLUMNS]) {
+    return add_numbers(table, carried_by, 8, numbers, add_numbers(table, carried_by, 4, numbers, 0));
 }
 
 Columns table_columns(const Table *table, unsigned carried_by) {
-    Columns columns = {0};
-    add_columns(&columns, table, carried_by, 4);
-    columns.narrow_count = columns.count;
-    add_columns(&columns, table, carried_by, 8);
+    int numbers[TABLE_MAX_COLUMNS];
+    Columns columns = {.narrow_count = add_numbers(table, carried_by, 4, numbers, 0)};
+    columns.count = add_numbers(table, carried_by, 8, numbers, columns.narrow_count);
+    for (int i = 0; i < columns.count; i++) columns.data[i] = table->columns[numbers[i]].data;
     return columns;
 }

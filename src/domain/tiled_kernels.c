@@ -26,20 +26,21 @@ ITEM_KERNEL(plan_tiles, PlanArgs) {
     TiledTotals *totals = args->view.totals;
     if (args->parts & PLAN_TRANSIT) {
         if (item == 0) plan_outboxes(args);
-        if (tile->arriving > 0) tile->first_transit = atomic_add_64(&totals->transit_rows, tile->arriving);
+        if (tile->arriving > 0)
+            tile->first_transit = atomic_add_to_total(&totals->transit_rows, tile->arriving);
         tile->transit_count = 0;
     }
     if (!(args->parts & PLAN_PAGES)) return;
     const int64_t next_count = tile->count - tile->leaving + tile->arriving;
-    if (tile->leaving > 0 || tile->arriving > 0) atomic_add_64(&totals->changed_tiles, 1);
+    if (tile->leaving > 0 || tile->arriving > 0) atomic_add_to_total(&totals->changed_tiles, 1);
     tile->next_count = (int32_t)next_count;
     tile->arriving = tile->leaving = 0;
     if (next_count == 0) return;
-    tile->next_first_page = (int32_t)atomic_add_64(&totals->pages, pages_for(next_count));
-    atomic_add_64(&totals->particles, next_count);
-    atomic_add_64(&totals->occupied_tiles, 1);
+    tile->next_first_page = (int32_t)atomic_add_to_total(&totals->pages, pages_for(next_count));
+    atomic_add_to_total(&totals->particles, next_count);
+    atomic_add_to_total(&totals->occupied_tiles, 1);
     if (next_count <= CROWDED_TILE) return;
-    atomic_add_64(&totals->crowded_particles, next_count);
+    atomic_add_to_total(&totals->crowded_particles, next_count);
     atomic_max_64(&totals->largest_tile, next_count);
 }
 
@@ -84,7 +85,7 @@ ITEM_KERNEL(take_needed_pages, PagingArgs) {
     tile->first_page = tile->next_first_page;
 }
 
-KERNEL_INLINE const uint32_t *transit_row(const TiledView *view, int64_t row) {
+KERNEL_INLINE uint32_t *transit_row(const TiledView *view, int64_t row) {
     return view->transit + row * transit_row_words(&view->columns);
 }
 
@@ -100,7 +101,7 @@ ITEM_KERNEL(settle_arrivals, TiledView) {
     const Tile *tile = &args->tiles[box_index(own, place)];
     const int slot = tile->count - tile->transit_count + (int)(item - tile->first_transit);
     columns_unpack_row(&args->columns, tiled_row(args->directory + tile->first_page, slot),
-                       transit_row(args, item) + 1);
+                       packed_row_at(transit_row(args, item) + 1));
 }
 
 GROUP_KERNEL(pack_whole_tiles, TiledView) {
@@ -121,7 +122,7 @@ ITEM_KERNEL(announce_rows, TiledView) {
 ITEM_KERNEL(place_rows, TiledView) {
     if (transit_row(args, item)[0] == DROPPED_ROW) return;
     columns_unpack_row(&args->columns, tiled_new_row(args, tile_of_row(args, item)),
-                       transit_row(args, item) + 1);
+                       packed_row_at(transit_row(args, item) + 1));
 }
 
 ITEM_KERNEL(empty_end_tiles, EndArgs) {

@@ -110,17 +110,35 @@ INLINE void tiled_announce(const TiledView *view, int64_t from, int64_t to, int6
 // `destination` is a global_tile_index, or DROPPED_ROW.
 INLINE void tiled_pack(const TiledView *view, int64_t row, uint32_t destination, int64_t transit_row) {
     uint32_t *words = view->transit + transit_row * transit_row_words(&view->columns);
-    columns_pack_row(&view->columns, row, words + 1);
+    columns_pack_row(&view->columns, row, packed_row_at(words + 1));
     words[0] = destination;
 }
 
-// Copies a particle on its way to `tile`, whose index from tile_step is `to`, as announced. The caller closes
-// the gap that it leaves.
-INLINE void tiled_depart(const TiledView *view, int64_t row, Cell tile, int64_t to) {
-    if (to == NO_TILE) return;
-    Tile *target = &view->tiles[to];
-    tiled_pack(view, row, global_tile_index(&view->block, tile),
-               target->first_transit + atomic_add_32(&target->transit_count, 1));
+// Where the particles go that leave a tile in one direction.
+typedef struct {
+    Tile *target; // NULL if they are lost
+    int64_t first_transit;
+    uint32_t destination;
+} Route;
+
+// To `tile`, whose index from tile_step is `to`.
+INLINE Route tiled_route(const TiledView *view, Cell tile, int64_t to) {
+    Route route = {NULL, 0, 0};
+    if (to == NO_TILE) return route;
+    route.target = &view->tiles[to];
+    route.first_transit = route.target->first_transit;
+    route.destination = global_tile_index(&view->block, tile);
+    return route;
+}
+
+// Copies a particle that is on its way, as announced. The caller closes the gap that it leaves.
+INLINE void tiled_depart(const TiledView *view, int64_t row, const Route *route) {
+    if (!route->target) return;
+    const RowBatch first = row_batch_load(&view->columns, 0, row); // while the update is under way
+    const int64_t transit_row = route->first_transit + atomic_add_32(&route->target->transit_count, 1);
+    uint32_t *words = view->transit + transit_row * transit_row_words(&view->columns);
+    columns_pack_loaded_row(&view->columns, row, &first, packed_row_at(words + 1));
+    words[0] = route->destination;
 }
 
 // Moves a particle within its tile.

@@ -42,6 +42,7 @@ static Status open_file(void *argument) {
 static Status close_file(void *argument) {
     ArrayFile *file = argument;
     Status status = file->asking != MOTE_OK ? file->asking : file->working;
+    if (status == MOTE_OK && file->overlaps) status = writer_status(); // its values may never have come
     if (file->state) status = file->backend->finish(file->state, status);
     const bool is_reported = file->overlaps && file->asking != MOTE_OK;
     crew_release(file->crew);
@@ -151,6 +152,8 @@ static Status enqueue(ArrayFile *file, FileCall call) {
 }
 
 static void ask(ArrayFile *file, FileCall call) {
+    if (call.values.in_backlog && !file->overlaps)
+        writer_wait_for(writer_ticket()); // for their copy to the host
     if (file->asking == MOTE_OK) file->asking = file->overlaps ? enqueue(file, call) : perform(file, call);
 }
 

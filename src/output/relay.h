@@ -1,4 +1,5 @@
-// Brings values from the device to the host in pieces. Each piece is copied while the next is computed.
+// Brings values from the device to the host in pieces. For the writer, they may still be on their way when
+// the steps go on; until then they take up to half of the device's free memory.
 #pragma once
 
 #include "device/device.h"
@@ -20,10 +21,11 @@ typedef struct {
 // With its first two members set, it may be used and released.
 typedef struct {
     Device *device;
-    bool feeds_writer; // pieces arrive in the backlog, and so the jobs that `deliver` submits may read them
-    Buffer stages[2];
+    // Pieces go to the backlog. Only the jobs that `deliver` submits may read them, as the writer waits for
+    // them.
+    bool feeds_writer;
+    Buffer stage;
     PinnedBuffer host;
-    void *loan; // from the backlog
     Event filled;
 } Relay;
 

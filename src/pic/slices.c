@@ -1,5 +1,6 @@
 #include "pic/slices.h"
 
+#include "device/sharing.h"
 #include "domain/tiled_parcel.h"
 #include "pic/checkpoint_parts.h"
 #include "pic/slice_state.h"
@@ -42,7 +43,7 @@ static Status unpack(Pic *slice, Parcel *parcel) {
         const Buffer *values = &slice->fields.state[i].mesh->buffer;
         Buffer kept = {0};
         parcel_take_buffer(parcel, &kept);
-        const Status status = queue_copy(queue, values->data, kept.data, values->size);
+        const Status status = queue_copy_words(queue, values->data, kept.data, values->size);
         buffer_release(&kept);
         TRY(status);
     }

@@ -46,6 +46,7 @@ void conveyor_release(Conveyor *conveyor) {
     if (conveyor->out.device) queue_wait(&conveyor->out);
     while (conveyor->coming) drop_haul(conveyor, &conveyor->coming, &conveyor->coming_count);
     while (conveyor->going) drop_haul(conveyor, &conveyor->going, &conveyor->going_count);
+    while (conveyor->kept) drop_haul(conveyor, &conveyor->kept, &conveyor->kept_count);
     while (conveyor->waiting.first) cargo_destroy(&conveyor->depot, cargo_line_take(&conveyor->waiting));
     while (conveyor->notes.first) cargo_destroy(&conveyor->depot, cargo_line_take(&conveyor->notes));
     ring_destroy(conveyor->ring);
@@ -123,12 +124,29 @@ void conveyor_nap(void) {
     usleep(20);
 }
 
+static Parcel take_parcel(Conveyor *conveyor, Haul **line, int *count) {
+    const Parcel parcel = (*line)->parcel;
+    (*line)->parcel = (Parcel){0};
+    drop_haul(conveyor, line, count);
+    return parcel;
+}
+
 bool conveyor_take_slice(Conveyor *conveyor, Parcel *parcel) {
     if (!conveyor->coming || !event_has_passed(&conveyor->coming->done)) return false;
-    *parcel = conveyor->coming->parcel;
-    conveyor->coming->parcel = (Parcel){0};
-    drop_haul(conveyor, &conveyor->coming, &conveyor->coming_count);
+    *parcel = take_parcel(conveyor, &conveyor->coming, &conveyor->coming_count);
     return true;
+}
+
+void conveyor_take_kept_slice(Conveyor *conveyor, Parcel *parcel) {
+    *parcel = take_parcel(conveyor, &conveyor->kept, &conveyor->kept_count);
+}
+
+Status conveyor_keep_slice(Conveyor *conveyor, Parcel *parcel) {
+    Haul *haul = NULL;
+    TRY(add_haul(&conveyor->kept, &conveyor->kept_count, &haul));
+    haul->parcel = *parcel;
+    *parcel = (Parcel){0};
+    return MOTE_OK;
 }
 
 Cargo *conveyor_take_message(Conveyor *conveyor) {

@@ -18,6 +18,8 @@ typedef struct {
     Queue in, out;
     Haul *coming, *going;
     int coming_count, going_count;
+    Haul *kept; // slices that stay on the device between sweeps
+    int kept_count;
     int backlog; // of the ring
 } Conveyor;
 
@@ -32,9 +34,13 @@ void conveyor_nap(void);
 
 // Gives the next slice, if it has reached the device.
 bool conveyor_take_slice(Conveyor *conveyor, Parcel *parcel);
+// Gives the first of those that were kept.
+void conveyor_take_kept_slice(Conveyor *conveyor, Parcel *parcel);
 // Gives the next order or notes, if no slice is before them; else NULL.
 Cargo *conveyor_take_message(Conveyor *conveyor);
 
 // Both take what they are given, and keep the order. A slice that stays waits on this rank again.
 Status conveyor_send_slice(Conveyor *conveyor, Parcel *parcel, bool stays);
 Status conveyor_send_message(Conveyor *conveyor, Cargo *message);
+// Takes a slice, and leaves it on the device.
+Status conveyor_keep_slice(Conveyor *conveyor, Parcel *parcel);

@@ -16,7 +16,8 @@ typedef struct {
     Event marks[STOPWATCH_MARKS];
     const char *mark_names[STOPWATCH_MARKS];
     int mark_count;
-    double first_mark_time; // on the host's clock
+    double first_mark_time, last_mark_time; // on the host's clock
+    int64_t work_at_last_mark;
     StopwatchRow rows[STOPWATCH_ROWS];
     int row_count;
 } Stopwatch;

@@ -32,7 +32,7 @@ Status stream_create(const StreamPlan *plan, StreamOptions options, Device *devi
     *stream = made;
     TRY(conveyor_create(&made->conveyor, device, plan->page_size, options.folder));
     TRY(stream_resume(made));
-    return wave_create(&made->wave, &made->conveyor, plan->slices, plan->is_periodic, plan->window);
+    return wave_create(&made->wave, &made->conveyor, plan);
 }
 
 void stream_pause(Stream *stream) {

@@ -10,6 +10,7 @@
 
 // More steps in a sweep than this gain nothing, as the copies are then hidden or negligible.
 enum { ENOUGH_WORKERS = 24 };
+enum { PAGE = 4 << 10 }; // of the system
 // A slice with this many particles keeps the device busy between its exchanges.
 static const double ample_particles[] = {2e5, 8e6}; // CPU, GPU
 
@@ -57,6 +58,7 @@ static StreamPlan plan_with(const StreamNeeds *needs, const Device *device, int 
     const double lag = ceil(needs->lag_of_step * workers) + needs->lag_of_visit;
     const double parcel = needs->parcel_slice_bytes + thickness * needs->parcel_layer_bytes;
     plan.window = (int)fmin((plan.is_periodic ? 2 : 1) * lag + 1 + is_gpu * WAVE_SPARE_SLICES, plan.slices);
+    if (plan.is_periodic && plan.ring == 1) plan.kept = (int)min_int(plan.window, plan.slices / 2);
     plan.device_memory = plan.window * (needs->slice_bytes + thickness * needs->layer_bytes) +
                          (is_gpu ? 2 * CONVEYOR_DEPTH + 2 : 3) * parcel;
     plan.stored_bytes = plan.slices * needs->parcel_slice_bytes + needs->total_bytes;
@@ -162,7 +164,8 @@ static Status choose(const StreamNeeds *needs, StreamOptions options, const Devi
                          options.folder ? "" : ": use --stream-store FOLDER");
     // A slice leaves half a page unused in host memory, and takes a file for each page.
     const double page = plan->stored_bytes / plan->slices / (options.folder ? 2 : 48);
-    plan->page_size = (size_t)fmin(fmax(page, 4096), 64 << 20) / 4096 * 4096;
+    const size_t unit = page >= HUGE_PAGE ? HUGE_PAGE : PAGE;
+    plan->page_size = (size_t)fmin(fmax(page, PAGE), 64 << 20) / unit * unit;
     return MOTE_OK;
 }
 

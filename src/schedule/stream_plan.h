@@ -37,6 +37,7 @@ typedef struct {
     int ring;    // the ranks
     int workers; // the steps that a rank takes in a sweep
     int window;  // the most slices on a device
+    int kept;    // the last slices of a sweep, which stay there to be the first of the next
     double device_memory, stored_bytes;
     size_t page_size;
 } StreamPlan;

@@ -33,6 +33,7 @@ typedef struct Front {
     Slot *slots; // the oldest first
     int held, taken, sent, packing;
     int next_to_send; // -1 until it is known
+    int kept_before;  // by the last sweep
     int64_t particles_before, particles_after;
     Status status; // a failure ends each visit at its next pause
 } Front;
@@ -57,10 +58,11 @@ static Status await_device(const Event *event) {
     return pause_slot(SLOT_AWAITS_DEVICE);
 }
 
-Status wave_create(Wavefront *wave, Conveyor *conveyor, int slices, bool is_periodic, int window) {
-    *wave = (Wavefront){conveyor->depot.device, conveyor, slices, window, .is_periodic = is_periodic};
+Status wave_create(Wavefront *wave, Conveyor *conveyor, const StreamPlan *plan) {
+    *wave = (Wavefront){conveyor->depot.device, conveyor,   plan->slices,
+                        plan->window,           plan->kept, .is_periodic = plan->is_periodic};
     for (int i = 0; i < WAVE_QUEUES; i++) TRY(queue_open(&wave->queues[i], wave->device));
-    return post_create(&wave->post, slices, await_mail);
+    return post_create(&wave->post, wave->slices, await_mail);
 }
 
 void wave_release(Wavefront *wave) {
@@ -173,7 +175,10 @@ static Status take_in(Front *front, bool *has_moved) {
     if (!has_room(front)) return MOTE_OK;
     TRY(make_spare_slot(wave));
     Parcel parcel = {.slice = front->taken, .step = sweep->first};
-    if (!sweep->creates && !conveyor_take_slice(wave->conveyor, &parcel)) return MOTE_OK;
+    if (front->taken < front->kept_before)
+        conveyor_take_kept_slice(wave->conveyor, &parcel);
+    else if (!sweep->creates && !conveyor_take_slice(wave->conveyor, &parcel))
+        return MOTE_OK;
 
     Slot *slot = wave->spare_slots, **end = &front->slots;
     wave->spare_slots = slot->next;
@@ -202,6 +207,14 @@ static void free_slot(Front *front, Slot **link) {
     front->held--;
 }
 
+// The first sweep keeps none, so that the store has pinned spare pages by the time that parcels grow.
+static Status pass_on(const Front *front, Parcel *parcel) {
+    const Wavefront *wave = front->wave;
+    const bool is_kept = !front->sweep->creates && front->sent > wave->slices - wave->kept;
+    return is_kept ? conveyor_keep_slice(wave->conveyor, parcel)
+                   : conveyor_send_slice(wave->conveyor, parcel, front->sweep->stays);
+}
+
 // Slices leave in their order round the axis, from the first that is done, or the next sweep would need them
 // all at once.
 static Status send_off(Front *front, bool *has_moved) {
@@ -216,7 +229,7 @@ static Status send_off(Front *front, bool *has_moved) {
         front->particles_after += slot->visit.parcel.particles;
         front->sent++;
         *has_moved = true;
-        TRY(conveyor_send_slice(front->wave->conveyor, &slot->visit.parcel, front->sweep->stays));
+        TRY(pass_on(front, &slot->visit.parcel));
         free_slot(front, link);
         link = &front->slots;
     }
@@ -252,7 +265,8 @@ static Status check_particles(const Front *front) {
 
 Status wave_sweep(Wavefront *wave, const Sweep *sweep) {
     const double start = clock_seconds();
-    Front front = {wave, sweep, .next_to_send = wave->is_periodic ? -1 : 0};
+    Front front = {wave, sweep, .next_to_send = wave->is_periodic ? -1 : 0,
+                   .kept_before = wave->conveyor->kept_count};
     TRY(queue_wait(&wave->device->queue)); // the slices' queues do not follow it
     front.status = advance_front(&front);
     while (front.slots) {

@@ -3,12 +3,14 @@
 // A slice is visited by the code that a rank runs in lockstep, on a fiber. When it needs a message that its
 // neighbour has not sent yet it pauses, and when all have paused the next slice is taken in. So each slice
 // lags the one after it by one exchange, and no step is computed twice. On a periodic axis the first slices
-// wait at the seam for the last, and the next sweep begins after them.
+// wait at the seam for the last. Those round the seam end a sweep together. They stay on the device and begin
+// the next sweep if the plan keeps them, and else it begins after them.
 #pragma once
 
 #include "domain/party.h"
 #include "domain/post.h"
 #include "schedule/conveyor.h"
+#include "schedule/stream_plan.h"
 
 typedef struct {
     Parcel parcel;       // what the slice kept; the visit replaces it with what it is to keep
@@ -41,7 +43,7 @@ enum { WAVE_QUEUES = 28, WAVE_SPARE_SLICES = 3 };
 typedef struct {
     Device *device;
     Conveyor *conveyor;
-    int slices, window;
+    int slices, window, kept; // as in the plan
     bool is_periodic;
     Post post;
     Queue queues[WAVE_QUEUES];
@@ -50,8 +52,8 @@ typedef struct {
     int64_t particles; // after the last sweep
 } Wavefront;
 
-// It takes in up to `window` slices to keep a GPU busy, and more only where none can go on.
-Status wave_create(Wavefront *wave, Conveyor *conveyor, int slices, bool is_periodic, int window);
+// It takes in up to the plan's window of slices to keep a GPU busy, and more only where none can go on.
+Status wave_create(Wavefront *wave, Conveyor *conveyor, const StreamPlan *plan);
 void wave_release(Wavefront *wave);
 // The last slices may still be on the conveyor when it returns.
 Status wave_sweep(Wavefront *wave, const Sweep *sweep);

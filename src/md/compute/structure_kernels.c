@@ -199,7 +199,7 @@ ITEM_KERNEL(pack_copies, CopyArgs) {
         const int64_t place = atomic_add_64(&args->cursors[peer], 1);
         if (args->message)
             columns_pack_row(&args->columns, item,
-                             args->message + place * columns_packed_words(&args->columns));
+                             packed_row_at(args->message + place * columns_packed_words(&args->columns)));
     }
 }
 
@@ -208,6 +208,7 @@ ITEM_KERNEL(join_copies, JoinArgs) {
     if (copy < 0)
         columns_copy_row(&args->all, item, &args->own, item);
     else
-        columns_unpack_row(&args->all, item,
-                           (const uint32_t *)args->message + copy * columns_packed_words(&args->all));
+        columns_unpack_row(
+            &args->all, item,
+            packed_row_at((uint32_t *)args->message + copy * columns_packed_words(&args->all)));
 }

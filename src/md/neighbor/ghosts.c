@@ -19,6 +19,7 @@ Status ghosts_receive_new(void *subject, Queue *queue) {
     MdBlock *block = md->block;
     Ghosts *ghosts = &block->ghosts;
     Channel *channel = &block->parcels.new_rows;
+    ghosts->have_sent_sites = false;
     TRY(parcels_append(md, queue, channel, CARRIED_BY_NEW_GHOST, &ghosts->count));
     const size_t column = (size_t)(ghosts->count + 1) * sizeof(int32_t);
     TRY(scratch_reserve(&ghosts->places, md->device, column, "ghosts"));
@@ -47,7 +48,7 @@ static Status send_values(Md *md, Queue *queue, Columns columns, bool returns) {
     MdBlock *block = md->block;
     Channel *channel = &block->parcels.values;
     block->ghosts.travelling = columns;
-    block->ghosts.are_returning = returns;
+    block->ghosts.cargo = returns ? GHOST_RETURNS : GHOST_COPIES;
     for (int i = 0; i < channel->peer_count; i++) {
         const size_t of_owners = (size_t)block->parcels.picked[i] * packed_row_size(&columns);
         const size_t of_ghosts = (size_t)block->ghosts.received[i] * packed_row_size(&columns);
@@ -74,7 +75,8 @@ Status ghosts_send_back(Md *md, Queue *queue, Columns columns) {
 static Status ghosts_receive(void *md, Queue *queue) {
     MdBlock *block = ((Md *)md)->block;
     Channel *channel = &block->parcels.values;
-    const bool returns = block->ghosts.are_returning;
+    if (block->ghosts.cargo == GHOST_SITES) return channel_receive(&block->parcels.sites, queue);
+    const bool returns = block->ghosts.cargo == GHOST_RETURNS;
     TRY(channel_receive(channel, queue));
     return parcels_read(queue, channel, returns ? add_parcel : unpack_parcel,
                         travelling_rows(block, !returns),
@@ -85,8 +87,43 @@ Exchange ghosts_exchange(Md *md, ExchangeKind kind, Status (*send)(void *md, Que
     return (Exchange){.kind = kind, .name = "ghosts", .subject = md, .send = send, .receive = ghosts_receive};
 }
 
-Status ghosts_send_positions(void *md, Queue *queue) {
-    return ghosts_send_copies(md, queue, table_columns(&((Md *)md)->block->table, CARRIED_BY_GHOST_REFRESH));
+// `joined` has all messages unless they are letters, the first of which has `first_count` sites.
+static SiteMessages site_messages(const Channel *channel, void *joined, int64_t first_count) {
+    if (!channel->passes_letters) return (SiteMessages){joined, NULL, INT32_MAX};
+    return (SiteMessages){channel->peers[0].letter.data, channel->peers[channel->peer_count - 1].letter.data,
+                          (int32_t)first_count};
+}
+
+static Status send_sites(Md *md, Queue *queue) {
+    Parcels *parcels = &md->block->parcels;
+    Ghosts *ghosts = &md->block->ghosts;
+    Channel *channel = &parcels->sites;
+    ghosts->cargo = GHOST_SITES;
+    if (channel->peer_count == 0) return MOTE_OK;
+    const size_t site_size = 3 * device_real_size(md->device);
+    for (int i = 0; i < channel->peer_count; i++) {
+        channel->peers[i].send_size = (size_t)parcels->picked[i] * site_size;
+        channel->peers[i].receive_size = (size_t)ghosts->received[i] * site_size;
+    }
+    TRY(parcels_make_room(md, channel));
+    const SiteParcelArgs args = {lists_view(md), parcels->rows.data,
+                                 site_messages(channel, parcels->outgoing.data, parcels->picked[0])};
+    TRY(pack_sites(queue, parcels->picked_count, &args));
+    ghosts->have_sent_sites = true;
+    return channel_send(channel, queue, parcels->outgoing.data);
+}
+
+Status ghosts_send_positions(void *subject, Queue *queue) {
+    Md *md = subject;
+    if (!md_has_property(md, PROPERTY_PATTERN)) return send_sites(md, queue);
+    return ghosts_send_copies(md, queue, table_columns(&md->block->table, CARRIED_BY_GHOST_REFRESH));
+}
+
+void ghosts_show_sites(const MdBlock *block, ListView *view) {
+    const Channel *channel = &block->parcels.sites;
+    if (!block->ghosts.have_sent_sites || block->ghosts.count == 0 || channel->peer_count == 0) return;
+    view->ghost_sites = site_messages(channel, channel->incoming.data, block->ghosts.received[0]);
+    view->ghost_places = block->ghosts.places.data;
 }
 
 bool ghosts_are_stale(void *md, int64_t steps_before) {

@@ -1,17 +1,20 @@
 // Copies of other blocks' atoms: see md/block.h. They are made with the lists, and their positions are
-// refreshed in the steps between.
+// refreshed in the steps between; or, unless atoms have bonds, only their sites, which are half the size.
 #pragma once
 
 #include "md/neighbor/parcels.h"
 #include "schedule/phase.h"
+
+typedef enum { GHOST_COPIES, GHOST_RETURNS, GHOST_SITES } GhostCargo;
 
 // A zeroed Ghosts is a valid empty one.
 typedef struct {
     int64_t count;
     Buffer places;     // of each ghost, in the peers' messages
     int64_t *received; // by peer, on the host
+    GhostCargo cargo;  // of the last exchange
     Columns travelling;
-    bool are_returning;
+    bool have_sent_sites;
 } Ghosts;
 
 // The `send` and `receive` of the exchange that makes them. Their subject is the Md.
@@ -31,4 +34,6 @@ Exchange ghosts_exchange(Md *md, ExchangeKind kind, Status (*send)(void *md, Que
 Phase ghosts_refresh_phase(Md *md);
 bool ghosts_are_stale(void *md, int64_t steps_before);
 Status ghosts_send_positions(void *md, Queue *queue);
+// Sets the view's ghost_sites and ghost_places.
+void ghosts_show_sites(const MdBlock *block, ListView *view);
 void ghosts_release(Ghosts *ghosts);

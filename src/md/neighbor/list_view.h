@@ -21,6 +21,12 @@ enum {
     LISTING_ARRAYS = 10, // reals for each slot in a CPU thread's staging memory
 };
 
+// Three reals for each place: in the first message for the places before `split`, and then in the second.
+typedef struct {
+    real *first, *second;
+    int32_t split;
+} SiteMessages;
+
 // An entry of the lists of the three-body styles, which add to their neighbours' rows.
 typedef struct {
     int32_t row;
@@ -32,7 +38,10 @@ enum { ROW_IMAGE_BITS = 10 };
 typedef struct {
     Atoms atoms;
     int64_t row_count; // with the ghosts
-    Block block;       // of the cells
+    // Unless `ghost_places` is NULL, the ghosts' positions are stale, and their sites are in these messages.
+    SiteMessages ghost_sites;
+    const int32_t *ghost_places;
+    Block block; // of the cells
     Cells cells;
     double per_quantum;   // quanta in a unit of length
     double reach_squared; // in quanta

@@ -74,6 +74,7 @@ ListView lists_view(const Md *md) {
     for (int axis = 0; axis < 3; axis++)
         view.listed_site[axis] = table_column(&md->block->table, ATOM_LISTED_SITE, axis);
     place_cells(&view);
+    ghosts_show_sites(md->block, &view);
     take_specials(md, &view);
     memcpy(view.exclusions, md->neighbor.exclusions, sizeof view.exclusions);
     return view;

@@ -115,6 +115,18 @@ static double widest_cell(const Md *md, const Space *space) {
     return md->pair ? 0.5 * WIDEST_TILE_SPANS * md->block->lists.span / (1 + 2 * slant) : INFINITY;
 }
 
+// A slice gives its columns away after each visit anyway, and so saves the copy back.
+static Status reorder_into_new_columns(Md *md, Queue *queue, const int32_t *rows) {
+    Table *table = &md->block->table, old;
+    const unsigned moving = moving_attributes(md);
+    Status status = table_renew(table, moving, md->block->count, &old);
+    if (status == MOTE_OK)
+        status = move_rows(queue, md->block->count,
+                           &(MoveArgs){table_columns(table, moving), table_columns(&old, moving), rows});
+    table_release(&old);
+    return status;
+}
+
 // The rows that are in no group, as they are lost or have left, are dropped.
 static Status sort_rows(void *state, const PhaseCall *call) {
     Md *md = state;
@@ -135,6 +147,7 @@ static Status sort_rows(void *state, const PhaseCall *call) {
     block->count -= lists->dropped;
     lists->dropped = block->ghosts.count = 0;
     if (!migration_is_due(md, 0) && block_has_neighbours(block)) TRY(parcels_find_peers(md));
+    if (ranks_are_slices()) return reorder_into_new_columns(md, call->queue, rows);
     TRY(move_rows(call->queue, block->count, &(MoveArgs){sorted, table, rows}));
     return move_rows(call->queue, block->count, &(MoveArgs){table, sorted, NULL});
 }

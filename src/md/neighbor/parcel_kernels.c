@@ -41,35 +41,50 @@ ITEM_KERNEL(order_picks, PickOrderArgs) {
     args->rows[args->firsts[picked.bin] + picked.arrival] = picked.row;
 }
 
-KERNEL_INLINE int64_t parcel_row(const ParcelArgs *args, int64_t item) {
-    return args->first_row + (args->rows ? args->rows[item] : item);
+// Items that are places begin with the message's first.
+KERNEL_INLINE int64_t parcel_item(const ParcelArgs *args, int64_t item) {
+    return args->places ? item : args->first_place + item;
 }
 
-// NULL for an item of another message.
-KERNEL_INLINE uint32_t *parcel_words(const ParcelArgs *args, int64_t item) {
-    const int64_t place = args->places ? args->places[item] : item;
-    if (args->end_place > 0 && (place < args->first_place || place >= args->end_place)) return NULL;
-    return args->message + (place - args->first_place) * columns_packed_words(&args->columns);
+KERNEL_INLINE int64_t parcel_row(const ParcelArgs *args, int64_t item) {
+    return args->first_row + (args->rows ? args->rows[parcel_item(args, item)] : parcel_item(args, item));
+}
+
+// Its words are NULL for an item of another message.
+KERNEL_INLINE PackedRow parcel_words(const ParcelArgs *args, int64_t item) {
+    const int64_t place = args->places ? args->places[item] : parcel_item(args, item);
+    if (args->end_place == 0)
+        return packed_row_at(args->message + place * columns_packed_words(&args->columns));
+    const bool is_here = place >= args->first_place && place < args->end_place;
+    const PackedRow packed = {is_here ? args->message + (place - args->first_place) : NULL,
+                              args->end_place - args->first_place};
+    return packed;
 }
 
 ITEM_KERNEL(pack_parcel, ParcelArgs) {
-    uint32_t *words = parcel_words(args, item);
-    if (!words) return;
+    const PackedRow packed = parcel_words(args, item);
+    if (!packed.words) return;
     const int64_t row = parcel_row(args, item);
-    columns_pack_row(&args->columns, row, words);
+    columns_pack_row(&args->columns, row, packed);
     if (args->groups) args->groups[row] = 0;
 }
 
 ITEM_KERNEL(unpack_parcel, ParcelArgs) {
-    const uint32_t *words = parcel_words(args, item);
-    if (words) columns_unpack_row(&args->columns, parcel_row(args, item), words);
+    const PackedRow packed = parcel_words(args, item);
+    if (packed.words) columns_unpack_row(&args->columns, parcel_row(args, item), packed);
 }
 
 ITEM_KERNEL(add_parcel, ParcelArgs) {
     const int64_t row = parcel_row(args, item);
-    const uint32_t *words = parcel_words(args, item);
-    for (int column = 0; words && column < args->columns.count; column++, words += 2) {
-        const int64_t term = (int64_t)(words[0] | (uint64_t)words[1] << 32);
+    const PackedRow packed = parcel_words(args, item);
+    for (int column = 0; packed.words && column < args->columns.count; column++) {
+        const int64_t term = (int64_t)unpack_wide_value(&args->columns, column, packed);
         if (term) atomic_add_64((int64_t *)args->columns.data[column] + row, term);
     }
+}
+
+ITEM_KERNEL(pack_sites, SiteParcelArgs) {
+    real site[3], *packed = site_in_messages(&args->messages, (int32_t)item);
+    site_in_frame(&args->lists, args->lists.frame.is_tilted, args->rows[item], site);
+    for (int axis = 0; axis < 3; axis++) packed[axis] = site[axis];
 }

@@ -3,8 +3,7 @@
 
 #include "device/kernel.h"
 #include "domain/table.h"
-#include "md/neighbor/ruler.h"
-#include "md/neighbor/site_frame.h"
+#include "md/neighbor/list_view.h"
 
 // A row that goes to a *bin*: a rank or a peer.
 typedef struct {
@@ -44,11 +43,20 @@ typedef struct {
     int64_t first_row;
     const int32_t *rows, *places;
     uint32_t *message;
-    int64_t first_place, end_place; // the message has only these rows, unless both are 0
-    uint32_t *groups;               // unless NULL, packed rows leave all groups
+    // Unless both are 0, the message has only these rows, side by side: word after word.
+    int64_t first_place, end_place;
+    uint32_t *groups; // unless NULL, packed rows leave all groups
 } ParcelArgs;
 
 KERNEL_DECLARE(pack_parcel, int64_t, ParcelArgs);
 KERNEL_DECLARE(unpack_parcel, int64_t, ParcelArgs);
 // For columns of 64-bit integers.
 KERNEL_DECLARE(add_parcel, int64_t, ParcelArgs);
+
+typedef struct {
+    ListView lists;
+    const int32_t *rows; // by place
+    SiteMessages messages;
+} SiteParcelArgs;
+
+KERNEL_DECLARE(pack_sites, int64_t, SiteParcelArgs);

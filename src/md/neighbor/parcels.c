@@ -20,10 +20,13 @@ static Status connect(Parcels *parcels, const int *ranks, int count) {
     if (is_same) return MOTE_OK;
     channel_release(&parcels->new_rows);
     channel_release(&parcels->values);
+    channel_release(&parcels->sites);
     parcels->new_rows =
         (Channel){.tag = TAG_PARTICLES, .tells_sizes = true, .passes_letters = ranks_are_slices()};
     parcels->values = (Channel){.tag = TAG_GUARDS, .passes_letters = ranks_are_slices()};
+    parcels->sites = (Channel){.tag = TAG_GUARDS, .passes_letters = ranks_are_slices() && count <= 2};
     for (int i = 0; i < count; i++) {
+        TRY(channel_add_peer(&parcels->sites, ranks[i]));
         TRY(channel_add_peer(&parcels->new_rows, ranks[i]));
         TRY(channel_add_peer(&parcels->values, ranks[i]));
     }
@@ -125,7 +128,7 @@ static Status run_on_letters(Queue *queue, const Channel *channel, bool are_sent
         args.message = peer->letter.data;
         args.first_place = args.end_place;
         args.end_place += (int64_t)(size / packed_row_size(&args.columns));
-        TRY(kernel(queue, args.places ? count : args.end_place, &args));
+        TRY(kernel(queue, args.places ? count : args.end_place - args.first_place, &args));
     }
     return MOTE_OK;
 }
@@ -141,22 +144,25 @@ void parcels_discard(const Channel *channel) {
     for (int i = 0; i < channel->peer_count; i++) buffer_release(&channel->peers[i].letter);
 }
 
-static Status send_letters(Queue *queue, Channel *channel, ParcelArgs args, int64_t count) {
-    for (Peer *peer = channel->peers; peer < channel->peers + channel->peer_count; peer++)
-        if (peer->letter.size < peer->send_size)
-            TRY(buffer_create_unset(&peer->letter, queue->device, peer->send_size + peer->send_size / 16,
+Status parcels_make_room(Md *md, Channel *channel) {
+    size_t size = 0;
+    for (Peer *peer = channel->peers; peer < channel->peers + channel->peer_count; peer++) {
+        size += peer->send_size;
+        if (channel->passes_letters && peer->letter.size < peer->send_size)
+            TRY(buffer_create_unset(&peer->letter, md->device, peer->send_size + peer->send_size / 16,
                                     MESSAGES));
-    TRY(run_on_letters(queue, channel, true, pack_parcel, args, count));
-    return channel_send(channel, queue, NULL);
+    }
+    return channel->passes_letters
+               ? MOTE_OK
+               : scratch_reserve(&md->block->parcels.outgoing, md->device, size, MESSAGES);
 }
 
 Status parcels_send(Md *md, Queue *queue, Channel *channel, ParcelArgs args, int64_t count) {
-    if (channel->passes_letters) return send_letters(queue, channel, args, count);
-    Buffer *outgoing = &md->block->parcels.outgoing;
-    TRY(scratch_reserve(outgoing, md->device, (size_t)count * packed_row_size(&args.columns), MESSAGES));
-    args.message = outgoing->data;
-    TRY(pack_parcel(queue, count, &args));
-    return channel_send(channel, queue, outgoing->data);
+    TRY(parcels_make_room(md, channel));
+    args.message = md->block->parcels.outgoing.data;
+    TRY(channel->passes_letters ? run_on_letters(queue, channel, true, pack_parcel, args, count)
+                                : pack_parcel(queue, count, &args));
+    return channel_send(channel, queue, md->block->parcels.outgoing.data);
 }
 
 Status parcels_append(Md *md, Queue *queue, Channel *channel, unsigned carried_by, int64_t *count) {
@@ -177,6 +183,7 @@ Status parcels_append(Md *md, Queue *queue, Channel *channel, unsigned carried_b
 void parcels_release(Parcels *parcels) {
     channel_release(&parcels->new_rows);
     channel_release(&parcels->values);
+    channel_release(&parcels->sites);
     channel_release(&parcels->far_rows);
     Buffer *buffers[] = {&parcels->cuts,  &parcels->peer_boxes, &parcels->counts,
                          &parcels->picks, &parcels->rows,       &parcels->outgoing};

@@ -9,6 +9,7 @@
 typedef struct {
     Channel new_rows; // of leavers and of new ghosts
     Channel values;   // of the ghosts that there are, to the same peers
+    Channel sites;    // the same, for their sites, which are read where they arrive
     Channel far_rows; // of leavers, to all ranks, while that is needed
     double range[3];  // of the ghosts, in the ruler's units
     Buffer cuts, peer_boxes;
@@ -26,6 +27,8 @@ Status parcels_find_peers(Md *md);
 Status parcels_upload_cuts(Md *md, Queue *queue, Cuts *cuts);
 // Sets `picked`, and `rows` in the order of the bins. Waits for the device.
 Status parcels_pick(Md *md, Queue *queue, pick_ghosts_entry *kernel, int bin_count);
+// For the sizes that its peers have: in their letters, or in `outgoing`.
+Status parcels_make_room(Md *md, Channel *channel);
 // Packs `count` rows into `outgoing`, and sends them in the sizes that the channel's peers have.
 Status parcels_send(Md *md, Queue *queue, Channel *channel, ParcelArgs args, int64_t count);
 // Runs unpack_parcel or add_parcel on what has come.

@@ -40,12 +40,12 @@ INLINE void add_tilted_excess(const SiteFrame *frame, const double position[3], 
 }
 
 // `is_tilted` is the frame's, so that a caller can make it a constant.
-INLINE void site_in_frame(const ListView *view, bool is_tilted, int64_t row, real site[3]) {
+INLINE void site_of_position(const ListView *view, bool is_tilted, const double position[3], real site[3]) {
     const SiteFrame *frame = &view->frame;
-    double position[3], nudge[3];
+    double nudge[3];
     UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        const double x = position[axis] = view->atoms.position[axis][row], excess = frame->excess[axis][axis];
+        const double x = position[axis], excess = frame->excess[axis][axis];
         const double below = x < frame->lo[axis] ? excess : 0, above = x >= frame->hi[axis] ? excess : 0;
         nudge[axis] = is_tilted ? frame->tie_breaker[axis] : frame->tie_breaker[axis] + below - above;
     }
@@ -57,8 +57,35 @@ INLINE void site_in_frame(const ListView *view, bool is_tilted, int64_t row, rea
                                         : on_grid(position[axis], frame->rounder[axis]) * view->per_quantum);
 }
 
+// For a row whose position is fresh.
+INLINE void site_in_frame(const ListView *view, bool is_tilted, int64_t row, real site[3]) {
+    double position[3];
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) position[axis] = view->atoms.position[axis][row];
+    site_of_position(view, is_tilted, position, site);
+}
+
+INLINE real *site_in_messages(const SiteMessages *messages, int32_t place) {
+    return place < messages->split ? messages->first + 3 * (int64_t)place
+                                   : messages->second + 3 * (int64_t)(place - messages->split);
+}
+
+INLINE bool site_was_sent(const ListView *view, int64_t row) {
+    return view->ghost_places && row >= view->atoms.count;
+}
+
+INLINE const real *sent_site(const ListView *view, int64_t row) {
+    return site_in_messages(&view->ghost_sites, view->ghost_places[row - view->atoms.count]);
+}
+
 INLINE void site_of_row(const ListView *view, int64_t row, real site[3]) {
-    site_in_frame(view, view->frame.is_tilted, row, site);
+    if (!site_was_sent(view, row)) {
+        site_in_frame(view, view->frame.is_tilted, row, site);
+        return;
+    }
+    const real *sent = sent_site(view, row);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) site[axis] = sent[axis];
 }
 
 // Moves a site to one of its periodic images.

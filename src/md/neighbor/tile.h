@@ -150,16 +150,12 @@ INLINE bool range_has_mark(MarkRange range, real mark) {
     return (uint32_t)bits - range.first <= range.width;
 }
 
-INLINE void load_site(const ListView *view, Staging staging, bool is_tilted, const real *values, int64_t row,
-                      real site[4]) {
-    if (staging != STAGE_LISTED) site_in_frame(view, is_tilted, row, site);
-    UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        if (staging == STAGE_LISTED) site[axis] = view->listed_site[axis][row];
-    site[3] = staging == STAGE_LISTED   ? real_with_bits((fixed)listing_mark(view, row))
-              : staging == STAGE_TYPED  ? real_with_bits(view->atoms.type[row])
-              : staging == STAGE_VALUED ? values[row]
-                                        : 0;
+// The fourth value of a row's slot.
+INLINE real staged_value(const ListView *view, Staging staging, const real *values, int64_t row) {
+    return staging == STAGE_LISTED   ? real_with_bits((fixed)listing_mark(view, row))
+           : staging == STAGE_TYPED  ? real_with_bits(view->atoms.type[row])
+           : staging == STAGE_VALUED ? values[row]
+                                     : 0;
 }
 
 INLINE void shift_site(const ListView *view, Staging staging, const TileLine *line, int image_x,

@@ -42,10 +42,41 @@ KERNEL_INLINE int find_lines(const ListView *view, const Tile *tile, TileLine *l
     return lines[tile->line_count].first_own;
 }
 
+enum { STAGED_TOGETHER = 4 }; // slots of one thread
+
+// All loads come before any use, so that they are under way together.
+KERNEL_INLINE void load_sites(const ListView *view, Staging staging, const real *values,
+                              const RowRun runs[STAGED_TOGETHER], Site sites[STAGED_TOGETHER]) {
+    double positions[STAGED_TOGETHER][3] = {};
+    int32_t places[STAGED_TOGETHER];
+    UNROLL
+    for (int i = 0; i < STAGED_TOGETHER; i++) {
+        const int32_t row = runs[i].row;
+        const bool was_sent = staging != STAGE_LISTED && site_was_sent(view, row);
+        places[i] = was_sent ? view->ghost_places[row - view->atoms.count] : -1;
+        UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            if (staging == STAGE_LISTED) sites[i].at[axis] = view->listed_site[axis][row];
+            if (staging != STAGE_LISTED && !was_sent) positions[i][axis] = view->atoms.position[axis][row];
+        }
+        sites[i].at[3] = staged_value(view, staging, values, row);
+    }
+    if (staging == STAGE_LISTED) return;
+    UNROLL
+    for (int i = 0; i < STAGED_TOGETHER; i++)
+        if (places[i] < 0) site_of_position(view, view->frame.is_tilted, positions[i], sites[i].at);
+    UNROLL
+    for (int i = 0; i < STAGED_TOGETHER; i++) {
+        const real *sent = site_in_messages(&view->ghost_sites, places[i]);
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            if (places[i] >= 0) sites[i].at[axis] = sent[axis];
+    }
+}
+
 // A warp takes a line at a time. `types` may be NULL.
 KERNEL_INLINE void stage_lines(const ListView *view, const Tile *tile, const TileLine *lines, Staging staging,
                                const real *values, uint8_t *types) {
-    enum { BATCH = 4 }; // loads in flight
     if (threadIdx.x == 0) {
         tile_sites[0] = {{tile_far_coordinate(view, tile), 0, 0, 0}};
         if (types) types[0] = 0;
@@ -55,17 +86,15 @@ KERNEL_INLINE void stage_lines(const ListView *view, const Tile *tile, const Til
         const TileLine line = lines[number];
         const int end = lines[number + 1].first_slot;
         for (int first = line.first_slot + threadIdx.x % WARP_LANES; first < end;
-             first += BATCH * WARP_LANES) {
-            RowRun runs[BATCH];
-            Site sites[BATCH];
+             first += STAGED_TOGETHER * WARP_LANES) {
+            RowRun runs[STAGED_TOGETHER];
+            Site sites[STAGED_TOGETHER];
             UNROLL
-            for (int i = 0; i < BATCH; i++)
+            for (int i = 0; i < STAGED_TOGETHER; i++)
                 runs[i] = line_run(&view->cells, &line, min(first + i * WARP_LANES, end - 1));
+            load_sites(view, staging, values, runs, sites);
             UNROLL
-            for (int i = 0; i < BATCH; i++)
-                load_site(view, staging, view->frame.is_tilted, values, runs[i].row, sites[i].at);
-            UNROLL
-            for (int i = 0; i < BATCH; i++) {
+            for (int i = 0; i < STAGED_TOGETHER; i++) {
                 const int slot = first + i * WARP_LANES;
                 if (slot >= end) break;
                 shift_site(view, staging, &line, runs[i].image, sites[i].at);

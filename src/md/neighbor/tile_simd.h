@@ -40,13 +40,29 @@ INLINE Record load_sites(const ListView *view, Staging staging, bool is_tilted, 
     real sites[4][LANE_COUNT] = {{0}};
 #pragma GCC unroll 1
     for (int64_t lane = 0; lane < count; lane++) {
+        const int64_t row = run.row + lane;
         real site[4];
-        load_site(view, staging, is_tilted, values, run.row + lane, site);
+        if (staging != STAGE_LISTED) site_in_frame(view, is_tilted, row, site);
+        UNROLL
+        for (int axis = 0; axis < 3; axis++)
+            if (staging == STAGE_LISTED) site[axis] = view->listed_site[axis][row];
+        site[3] = staged_value(view, staging, values, row);
         shift_site(view, staging, line, run.image, site);
         UNROLL
         for (int i = 0; i < 4; i++) sites[i][lane] = site[i];
     }
     return (Record){{lanes_load(sites[0]), lanes_load(sites[1]), lanes_load(sites[2]), lanes_load(sites[3])}};
+}
+
+// Sites that were sent are scattered, and so go one at a time.
+INLINE void stage_sent_run(const ListView *view, Staging staging, const TileLine *line, RowRun run,
+                           const real *values, real *restrict sites) {
+    for (int64_t row = run.row; row < run.row + run.count; row++, sites += 4) {
+        const real *sent = sent_site(view, row);
+        real site[4] = {sent[0], sent[1], sent[2], staged_value(view, staging, values, row)};
+        shift_site(view, staging, line, run.image, site);
+        memcpy(sites, site, sizeof site);
+    }
 }
 
 // Whole vectors, so it may write past the run: the next run, or the slack, is there.
@@ -78,7 +94,10 @@ INLINE void stage_lines(const ListView *view, const Tile *tile, const TileLine *
         for (int32_t slot = line.first_slot, end = lines[number + 1].first_slot; slot < end;) {
             RowRun run = line_run(&view->cells, &line, slot);
             run.count = (int32_t)min_int(run.count, end - slot);
-            stage_run(view, staging, &line, run, values, sites, slot);
+            if (staging != STAGE_LISTED && site_was_sent(view, run.row))
+                stage_sent_run(view, staging, &line, run, values, &sites[4 * (int64_t)slot]);
+            else
+                stage_run(view, staging, &line, run, values, sites, slot);
             for (int64_t n = 0; types && n < run.count; n++)
                 types[slot + n] = (uint8_t)view->atoms.type[run.row + n];
             slot += run.count;

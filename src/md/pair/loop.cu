@@ -38,6 +38,7 @@ KERNEL_INLINE void sum_atom(const PairArgs *args, PairVariant variant, const uin
         const unsigned words[LIST_GROUP / 2] = {next.x, next.y, next.z, next.w};
         entries += sharers * view->group_stride;
         if (left > stride) next = __ldcs((const uint4 *)entries);
+        if (left > 2 * stride) prefetch_to_cache(entries + sharers * view->group_stride);
         UNROLL
         for (int i = 0; i < LIST_GROUP; i++) {
             const unsigned slot = __byte_perm(words[i / 2], 0, i % 2 ? 0x4432 : 0x4410);
@@ -56,6 +57,21 @@ KERNEL_INLINE void sum_atom(const PairArgs *args, PairVariant variant, const uin
     if (share == 0) narrow_sums_store(&narrow, args, variant, row, tallies);
 }
 
+// Each atom would otherwise begin by waiting for memory twice. A warp takes a line at a time.
+KERNEL_INLINE void prefetch_list_heads(const ListView *view, const Tile *tile, const TileLine *lines) {
+    for (int number = threadIdx.x / WARP_LANES; number < tile->line_count;
+         number += blockDim.x / WARP_LANES) {
+        const int count = lines[number + 1].first_own - lines[number].first_own;
+        for (int i = threadIdx.x % WARP_LANES; i < count; i += WARP_LANES) {
+            const int64_t row = lines[number].own_row + i;
+            prefetch_to_cache(&view->lengths[row]);
+            prefetch_to_cache(view->entries + row * LIST_GROUP);
+            if (view->capacity > LIST_GROUP)
+                prefetch_to_cache(view->entries + row * LIST_GROUP + view->group_stride);
+        }
+    }
+}
+
 template <PairForm form, bool is_uniform, bool tallies>
 static __global__ __launch_bounds__(TILE_THREADS,
                                     tallies ? 1 : 2) void pair_kernel(Box tiles,
@@ -67,6 +83,7 @@ static __global__ __launch_bounds__(TILE_THREADS,
     const int own_count = find_lines(&args.lists, &tile, lines);
     if (own_count == 0) return;
     uint8_t *types = variant_stages_types(variant) ? (uint8_t *)&tile_sites[args.lists.slot_count] : NULL;
+    prefetch_list_heads(&args.lists, &tile, lines);
     stage_lines(&args.lists, &tile, lines, variant_staging(variant), args.embedding, types);
     int64_t places[PART_SUMS] = {};
     const int sharers = threads_per_atom(form), first = sharers > 1 ? blockIdx.y * blockDim.x : 0,

@@ -95,6 +95,7 @@ static Status map_column(Pieces *pieces, struct ParkedColumn *parked, size_t siz
     drop_column(pieces, parked);
     void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) return FAILED("out of host memory for the atoms");
+    madvise(data, size, MADV_HUGEPAGE);
     *parked = (struct ParkedColumn){.data = data, .size = size};
     return MOTE_OK;
 }

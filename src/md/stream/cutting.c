@@ -73,6 +73,7 @@ static Status post_pieces(Sorting *sorting) {
     TRY(ALLOCATE(sorting->counts, (size_t)layout->units));
     TRY(table_create(&sorting->table, md->device, model->attributes, model->attribute_count));
     TRY(mail_open(&streaming->unsliced, streaming->options.folder, layout->units, packed_row_size(&mailed)));
+    streaming->unsliced.store.threads = md->device->threads;
     Walk walk = walk_pieces(md, CHANGES_NOTHING);
     for (Piece *piece; (piece = walk_next(&walk)); walk_drop_piece(&walk))
         walk.status = post_piece(sorting, piece);

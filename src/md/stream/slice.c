@@ -11,7 +11,7 @@ typedef struct {
     ListHistory history;
 } Label;
 
-enum { LABEL_NUMBERS = sizeof(Label) / sizeof(int64_t) };
+enum { LABEL_NUMBERS = sizeof(Label) / sizeof(int64_t), KEPT = CARRIED_BY_MIGRATION | CARRIED_BETWEEN_STEPS };
 
 void turn_to_slice(void *state, Visit *visit) {
     Streaming *streaming = state;
@@ -36,10 +36,7 @@ static Status take_block(Streaming *streaming, MdBlock **block) {
 
 // At the end of a sweep many slices are done at once, and their parcels need the room.
 static void give_back_block(Streaming *streaming, MdBlock *block) {
-    if (streaming->spare_count > 0) {
-        table_release(&block->table);
-        buffer_release(&block->lists.entries);
-    }
+    if (streaming->spare_count > 0) buffer_release(&block->lists.entries);
     streaming->spare_blocks[streaming->spare_count++] = block;
 }
 
@@ -70,17 +67,30 @@ Status visit_slice(Streaming *streaming, Visit *visit, SliceWork *work) {
     return status;
 }
 
-Columns slice_columns(const Table *table, unsigned carried_by, bool with_sites, bool with_waiting) {
+// The same table, in which the attributes that are left out are carried by nothing.
+static Table chosen_attributes(const Table *table, bool with_sites, bool with_waiting) {
     Table chosen = *table;
     if (!with_sites) chosen.attributes[ATOM_LISTED_SITE].carried_by = 0;
     for (int i = 0; i < chosen.attribute_count && !with_waiting; i++)
         if (restart_attribute_waits(chosen.attributes[i])) chosen.attributes[i].carried_by = 0;
+    return chosen;
+}
+
+Columns slice_columns(const Table *table, unsigned carried_by, bool with_sites, bool with_waiting) {
+    const Table chosen = chosen_attributes(table, with_sites, with_waiting);
     return table_columns(&chosen, carried_by);
 }
 
 static Columns kept_columns(const Slice *slice) {
-    return slice_columns(&slice->block->table, CARRIED_BY_MIGRATION | CARRIED_BETWEEN_STEPS, slice->has_sites,
-                         false);
+    return slice_columns(&slice->block->table, KEPT, slice->has_sites, false);
+}
+
+// The columns pass between parcel and table without a copy.
+static void swap_kept_columns(Slice *slice, LooseRows *rows) {
+    const Table chosen = chosen_attributes(&slice->block->table, slice->has_sites, false);
+    int numbers[TABLE_MAX_COLUMNS];
+    table_column_numbers(&chosen, KEPT, numbers);
+    loose_rows_swap(rows, &slice->block->table, numbers);
 }
 
 static Status obey(Streaming *streaming, Orders orders) {
@@ -90,13 +100,6 @@ static Status obey(Streaming *streaming, Orders orders) {
     return streaming->orders.stop_step > 0 && !md->has_stopped
                ? md_stop_after(md, streaming->orders.stop_step)
                : MOTE_OK;
-}
-
-static Status move_in(Slice *slice, const LooseRows *rows) {
-    Table *table = &slice->block->table;
-    TRY(table_make_room(table, rows->count, 0));
-    return move_rows(md_queue(slice->streaming->md), rows->count,
-                     &(MoveArgs){kept_columns(slice), rows->columns, NULL});
 }
 
 Status slice_unpack(Slice *slice) {
@@ -112,10 +115,11 @@ Status slice_unpack(Slice *slice) {
     const Columns like = kept_columns(slice);
     LooseRows rows = {0};
     Status status = parcel_take_rows(parcel, md_queue(md), &like, &rows);
-    if (status == MOTE_OK) status = move_in(slice, &rows);
+    if (status == MOTE_OK) swap_kept_columns(slice, &rows);
     loose_rows_release(&rows);
     parcel_clear(parcel);
     TRY(status);
+    TRY(table_make_room(&slice->block->table, rows.count, 0));
     return md_take_rows(md, rows.count, slice->has_sites ? &label.history : NULL);
 }
 
@@ -128,12 +132,9 @@ Status slice_pack(Slice *slice) {
     for (int i = 0; i < LABEL_NUMBERS; i++) TRY(parcel_put_number(parcel, numbers[i]));
 
     TRY(visit_begin_packing(slice->visit));
-    const Columns columns = kept_columns(slice);
-    LooseRows rows = {0};
-    Status status = loose_rows_create(&rows, md->device, &columns, slice->block->count);
-    if (status == MOTE_OK)
-        status = move_rows(md_queue(md), rows.count, &(MoveArgs){rows.columns, columns, NULL});
-    if (status == MOTE_OK) status = parcel_put_rows(parcel, md_queue(md), &rows);
+    LooseRows rows = {slice->block->count, kept_columns(slice), {{0}}};
+    swap_kept_columns(slice, &rows);
+    const Status status = parcel_put_rows(parcel, md_queue(md), &rows);
     loose_rows_release(&rows);
     return status;
 }

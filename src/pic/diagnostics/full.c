@@ -1,4 +1,5 @@
 #include "base/memory.h"
+#include "device/sharing.h"
 #include "pic/diagnostics/full_parts.h"
 #include "pic/state.h"
 
@@ -36,10 +37,13 @@ Status full_diagnostic_begin(const FullDiagnostic *diagnostic, const PicSetup *s
 
 Status full_diagnostic_add_block(const FullDiagnostic *diagnostic, Pic *pic, OpenPmdFile *file) {
     BlockDump dump = {diagnostic, pic, file, {.device = pic->device, .feeds_writer = true}};
+    TRY(queue_wait(&pic->device->side_queue)); // the last dump makes room
+    device_order_buffers(pic->device, true);   // or each buffer would wait for the copies before it
     Status status = full_write_fields(&dump);
     for (int i = 0; i < diagnostic->species_count && status == MOTE_OK; i++)
         status = full_write_species(&dump, &diagnostic->species[i]);
     relay_release(&dump.relay);
+    device_order_buffers(pic->device, false);
     return status;
 }
 

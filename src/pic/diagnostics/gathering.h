@@ -17,7 +17,8 @@ typedef struct Workspace {
     Buffer pages, momenta, given, found, formulas[MOST_FORMULAS];
     uint32_t histogram_places; // a bit for each place of an exact sum that a histogram has needed
     int64_t drawing_ticket;    // of the writer thread
-                               // In lockstep, the report of a step that is not written yet.
+
+    // In lockstep, the report of a step that is not written yet.
     bool is_waiting;
     int64_t waiting_step;
     Report waiting;
