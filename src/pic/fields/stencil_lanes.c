@@ -22,27 +22,77 @@ KERNEL_INLINE lanes difference(const Differences *differences, const real *at, i
 }
 
 // One half of the leapfrog of Yee (1966), IEEE Trans. Antennas Propag. 14, 302: Faraday's or Ampere's law.
-KERNEL_INLINE void curl_row(const CurlArgs *args, Cell cell, int width, bool is_spread) {
+KERNEL_INLINE void find_updated(const CurlArgs *args, int64_t index, bool is_spread, bool has_source,
+                                lanes updated[3]) {
     const Differences *differences = &args->differences;
-    const int64_t index = mesh_index(&args->to, cell), gap = args->to.component_stride;
+    const int64_t gap = args->to.component_stride;
     const real *from = differences->from.data + index;
-    lanes updated[3];
     UNROLL
     for (int c = 0; c < 3; c++) {
         const int a = (c + 1) % 3, b = (c + 2) % 3;
         lanes change = (real)differences->courant[a] * difference(differences, from + b * gap, a, is_spread) -
                        (real)differences->courant[b] * difference(differences, from + a * gap, b, is_spread);
-        if (args->source) change += lanes_load(args->source + index + c * gap);
+        if (has_source) change += lanes_load(args->source + index + c * gap);
         updated[c] = lanes_load(args->to.data + index + c * gap) - change;
     }
-    UNROLL
-    for (int c = 0; c < 3; c++)
-        if (args->components >> c & 1) row_store(args->to.data + index + c * gap, updated[c], width);
 }
 
+KERNEL_INLINE void store_updated(const CurlArgs *args, int64_t index, const lanes updated[3], int width) {
+    UNROLL
+    for (int c = 0; c < 3; c++)
+        if (args->components >> c & 1)
+            row_store(args->to.data + index + c * args->to.component_stride, updated[c], width);
+}
+
+KERNEL_INLINE void curl_row(const CurlArgs *args, Cell cell, int width, bool is_spread) {
+    const int64_t index = mesh_index(&args->to, cell);
+    lanes updated[3];
+    find_updated(args, index, is_spread, args->source, updated);
+    store_updated(args, index, updated, width);
+}
+
+#ifdef KERNEL_SIMD
 ROW_KERNEL(subtract_curl, CurlArgs) {
     curl_row(args, cell, width, false);
 }
+#else
+
+// A thread takes a stack of cells along z, as the loads of one would not keep the memory busy.
+enum { STACK = 4 };
+
+typedef struct {
+    CurlArgs curl;
+    int lo, hi;
+} StackArgs;
+
+// Without a branch, which would part its loads.
+KERNEL_INLINE void find_stack(const CurlArgs *args, int64_t first, int count, bool has_source,
+                              real updated[STACK][3]) {
+    UNROLL
+    for (int i = 0; i < STACK; i++)
+        find_updated(args, first + min(i, count - 1) * args->to.stride[2], false, has_source, updated[i]);
+}
+
+CELL_KERNEL(subtract_curl_in_stacks, StackArgs) {
+    cell.at[2] = args->lo + STACK * cell.at[2];
+    const int64_t first = mesh_index(&args->curl.to, cell), stride = args->curl.to.stride[2];
+    const int count = min(STACK, args->hi - cell.at[2]);
+    real updated[STACK][3];
+    if (args->curl.source)
+        find_stack(&args->curl, first, count, true, updated);
+    else
+        find_stack(&args->curl, first, count, false, updated);
+    UNROLL
+    for (int i = 0; i < STACK; i++)
+        if (i < count) store_updated(&args->curl, first + i * stride, updated[i], 1);
+}
+
+Status KERNEL_VARIANT(subtract_curl)(Queue *queue, Box box, const CurlArgs *args) {
+    const StackArgs stacks = {*args, box.lo[2], box.hi[2]};
+    return KERNEL_VARIANT(subtract_curl_in_stacks)(
+        queue, box_slab(box, 2, 0, (int)divide_up(box_extent(box, 2), STACK)), &stacks);
+}
+#endif
 
 ROW_KERNEL(subtract_spread_curl, CurlArgs) {
     curl_row(args, cell, width, true);

@@ -4,6 +4,7 @@
 #include "pic/particles/tile_sum.h"
 
 enum {
+    WARP = 32,
     THREADS = 256,
     BLOCKS_PER_PROCESSOR = REAL_BITS == 32 ? 4 : 2,
     MOST_SUMS_PER_THREAD = (3 * 15 * 15 * 15 + THREADS - 1) / THREADS,
@@ -11,13 +12,15 @@ enum {
 
 // The lists are rings, and their counts only ever grow, so that no barrier is spent on clearing them.
 typedef struct {
-    TileFrame frame; // spares registers in the loop
+    int64_t patch;
     Round round;
     bool is_filled;                             // the patch, before this round
     unsigned_fixed heaviest, lightest_inverted; // bits of weights
     int leaver_count, gap_count, filler_count;
-    uint16_t leavers[BATCH], gaps[BATCH]; // slots within the batch
-    bool has_left[BATCH];                 // of the slots that the batch's leavers cut off the end of the tile
+    TileExit exits[DIRECTION_COUNT];
+    uint16_t leavers[BATCH]; // their directions times BATCH, plus their slots within the batch
+    uint16_t gaps[BATCH];    // slots within the batch
+    bool has_left[BATCH];    // of the slots that the batch's leavers cut off the end of the tile
 } Shared;
 
 // A thread keeps the second words of every THREADS-th sum. They are in local memory, and few tiles ever touch
@@ -31,39 +34,68 @@ KERNEL_INLINE bool takes_part(const DepositArgs *args) {
     return (int)blockIdx.x < args->parts.room;
 }
 
-// Plans the round for the heaviest particles below `limit`.
-KERNEL_INLINE void start_round(Shared *shared, const DepositArgs *args, const int32_t *pages, int count,
-                               fixed limit) {
-    if (threadIdx.x == 0)
-        shared->heaviest = shared->lightest_inverted = shared->leaver_count = shared->gap_count =
-            shared->filler_count = 0;
-    for (int i = threadIdx.x; i < BATCH; i += THREADS) shared->has_left[i] = false;
-    __syncthreads();
-    const bool was_filled = args->patches.filled[patch_index(&args->patches, shared->frame.tile)];
-    unsigned_fixed heaviest = 0, lightest_inverted = 0;
+typedef struct {
+    unsigned_fixed heaviest, lightest_inverted;
+} WeightBits;
+
+KERNEL_INLINE WeightBits weigh_share(const DepositArgs *args, const int32_t *pages, int count, fixed limit) {
+    WeightBits found = {0, 0};
     if (takes_part(args)) {
         static_assert((int)MOST_PARTS_OF_TILE <= THREADS);
         const TilePart *own = &args->parts.parts[blockIdx.x];
         const PartRound *other =
             &args->shared.rounds[min(own->first_part + (int)threadIdx.x, own->end_part - 1)];
-        heaviest = (unsigned_fixed)other->heaviest;
-        lightest_inverted = (unsigned_fixed)other->lightest_inverted;
-    } else {
-#pragma unroll 8
-        for (int slot = threadIdx.x; slot < count; slot += THREADS) {
-            const fixed bits = bits_of(args->species.weight[tiled_row(pages, slot)]) & FIXED_MAX;
-            if (bits < limit) heaviest = max(heaviest, (unsigned_fixed)bits);
-            if (bits > 0) lightest_inverted = max(lightest_inverted, (unsigned_fixed)(FIXED_MAX - bits));
+        return {(unsigned_fixed)other->heaviest, (unsigned_fixed)other->lightest_inverted};
+    }
+    enum { IN_FLIGHT = 4 };
+#pragma unroll 2
+    for (int first = threadIdx.x; first < count; first += IN_FLIGHT * THREADS) {
+        UNROLL
+        for (int i = 0; i < IN_FLIGHT; i++) {
+            const int64_t row = tiled_row(pages, min(first + i * THREADS, count - 1));
+            const fixed bits = bits_of(args->species.weight[row]) & FIXED_MAX;
+            if (bits < limit) found.heaviest = max(found.heaviest, (unsigned_fixed)bits);
+            if (bits > 0)
+                found.lightest_inverted = max(found.lightest_inverted, (unsigned_fixed)(FIXED_MAX - bits));
         }
     }
-    if (threadIdx.x == 0) shared->is_filled = was_filled;
-    block_raise(&shared->heaviest, heaviest);
-    block_raise(&shared->lightest_inverted, lightest_inverted);
-    __syncthreads();
+    return found;
+}
+
+// Plans the round for the heaviest particles below `limit`. Three threads take a component each.
+KERNEL_INLINE void start_round(Shared *shared, const DepositArgs *args, const TileShare *share, fixed limit,
+                               int dims, int order) {
     if (threadIdx.x == 0)
-        shared->round = plan_round(args, shared->frame.index, from_bits(shared->heaviest),
-                                   from_bits(FIXED_MAX - shared->lightest_inverted));
+        shared->heaviest = shared->lightest_inverted = shared->leaver_count = shared->gap_count =
+            shared->filler_count = 0;
+    for (int i = threadIdx.x; i < BATCH; i += THREADS) shared->has_left[i] = false;
     __syncthreads();
+    const bool plans = threadIdx.x < 3;
+    const bool was_filled = plans && args->patches.filled[shared->patch];
+    const double flux =
+        plans ? largest_flux(args, block_tile_index(&args->species.tiled.block, share->tile), threadIdx.x)
+              : 0;
+    const WeightBits found = weigh_share(args, share->pages, share->count, limit);
+    block_raise(&shared->heaviest, found.heaviest);
+    block_raise(&shared->lightest_inverted, found.lightest_inverted);
+    __syncthreads();
+    const real heaviest = from_bits(shared->heaviest);
+    if (threadIdx.x == 0) shared->is_filled = was_filled;
+    if (threadIdx.x == WARP)
+        plan_round_weights(&shared->round, heaviest, from_bits(FIXED_MAX - shared->lightest_inverted));
+    if (plans) plan_round_component(&shared->round, args, heaviest, flux, threadIdx.x, dims, order);
+    __syncthreads();
+}
+
+KERNEL_INLINE void find_exits(Shared *shared, const DepositArgs *args, Cell tile, int dims) {
+    const int direction = THREADS - 1 - (int)threadIdx.x;
+    if (direction >= DIRECTION_COUNT || args->mode == DEPOSIT_CHARGE) return;
+    int step[3] = {direction % 3 - 1, direction / 3 % 3 - 1, direction / 9 - 1};
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (!axis_is_active(dims, axis)) step[axis] = 0;
+    const TileFrame frame = tile_frame(&args->species, tile, dims);
+    shared->exits[direction] = tile_exit(&args->species, &frame, step, dims);
 }
 
 // The nodes from `first` up to `end` along the two axes across a component.
@@ -147,19 +179,52 @@ KERNEL_INLINE void carry_sums(fixed *sums, Carries *carries, int sum_count) {
     carries->used = true;
 }
 
+// Lists a particle that has left its tile, and gives it its position in the next one.
+KERNEL_INLINE void note_leaver(Shared *shared, const SpeciesView *species, const Particle *particle,
+                               int direction, int place, int dims) {
+    prefetch_to_cache(&species->id[particle->row]);
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (axis_is_active(dims, axis))
+            species->position[axis][particle->row] =
+                particle->position[axis] + shared->exits[direction].shift[axis];
+    shared->leavers[(unsigned)atomicAdd(&shared->leaver_count, 1) % BATCH] =
+        (uint16_t)(direction * BATCH + place);
+}
+
 // A batch's leavers are sent together, by full warps, while their rows are in the cache. `sent` left before
 // them, and the tile ends at `end` without them. Gaps below that are listed.
-KERNEL_INLINE void send_leavers(Shared *shared, const SpeciesView *species, const TileFrame *frame,
-                                const int32_t *pages, int batch, int sent, int leaving, int end, int dims) {
+KERNEL_INLINE void send_leavers(Shared *shared, const TiledView *tiled, const int32_t *pages, int batch,
+                                int sent, int leaving, int end) {
 #pragma unroll 1
     for (int i = threadIdx.x; i < leaving; i += THREADS) {
-        const int slot = batch + shared->leavers[(unsigned)(sent + i) % BATCH];
+        const unsigned leaver = shared->leavers[(unsigned)(sent + i) % BATCH];
+        const int slot = batch + leaver % BATCH;
         if (slot < end)
             shared->gaps[(unsigned)atomicAdd(&shared->gap_count, 1) % BATCH] = (uint16_t)(slot - batch);
         else
             shared->has_left[slot - end] = true;
-        send_particle(species, frame, tiled_row(pages, slot), dims);
+        tiled_depart(tiled, tiled_row(pages, slot), &shared->exits[leaver / BATCH].route);
     }
+}
+
+KERNEL_INLINE void prefetch_particle(const SpeciesView *species, int64_t row, int dims) {
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis_is_active(dims, axis)) prefetch_to_cache(&species->position[axis][row]);
+        prefetch_to_cache(&species->momentum[axis][row]);
+    }
+    prefetch_to_cache(&species->weight[row]);
+}
+
+// The last warps fill the gaps, so they have time for this while the first ones send.
+KERNEL_INLINE void prefetch_fillers(const SpeciesView *species, const int32_t *pages, int leaving, int end,
+                                    int dims) {
+    const int i = THREADS - 1 - threadIdx.x;
+    if (i >= leaving) return;
+    const int64_t row = tiled_row(pages, end + i);
+    prefetch_particle(species, row, dims);
+    prefetch_to_cache(&species->id[row]);
 }
 
 // The tile is taken from its end, so the particles past `end` have moved already.
@@ -175,18 +240,28 @@ KERNEL_INLINE void fill_gaps(Shared *shared, const TiledView *tiled, const int32
     }
 }
 
+// It also makes the last batch's carries.
 KERNEL_INLINE void add_to_patch(const DepositArgs *args, const Shared *shared, const fixed *sums,
-                                Carries carries, int nodes, int sum_count) {
-    const int64_t place = patch_index(&args->patches, shared->frame.tile);
-    real *patch = patch_values(&args->patches, place, 0);
+                                Carries carries, int nodes, int components) {
+    real *patch = patch_values(&args->patches, shared->patch, 0);
     const bool filled = shared->is_filled;
-#pragma unroll 4
-    for (int i = threadIdx.x; i < sum_count; i += THREADS) {
-        const real value =
-            sum_value(sums[i], carries.used ? carries.words[i / THREADS] : 0, shared->round.unit[i / nodes]);
-        patch[i] = filled ? patch[i] + value : value;
+    int i = threadIdx.x;
+#pragma unroll 1
+    for (int c = 0; c < components; c++) {
+        const real unit = shared->round.unit[c];
+        const int end = (c + 1) * nodes;
+        if (!filled && !carries.used) {
+#pragma unroll 3
+            for (; i < end; i += THREADS) patch[i] = carried_sum_value(sums[i], 0, unit);
+        }
+#pragma unroll 3
+        for (; i < end; i += THREADS) {
+            const real value =
+                carried_sum_value(sums[i], carries.used ? carries.words[i / THREADS] : 0, unit);
+            patch[i] = filled ? patch[i] + value : value;
+        }
     }
-    if (threadIdx.x == 0 && sum_count > 0) args->patches.filled[place] = 1;
+    if (threadIdx.x == 0 && components > 0) args->patches.filled[shared->patch] = 1;
 }
 
 KERNEL_INLINE void hand_over_sums(const DepositArgs *args, const Round *round, const fixed *sums,
@@ -201,7 +276,7 @@ KERNEL_INLINE void hand_over_sums(const DepositArgs *args, const Round *round, c
 }
 
 KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, int order) {
-    extern __shared__ fixed sums[];
+    extern __shared__ __align__(16) fixed sums[];
     __shared__ Shared shared;
 
     const SpeciesView *species = &args->species;
@@ -211,39 +286,41 @@ KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, in
 
     const int32_t *pages = share.pages;
     const TileFrame frame = tile_frame(species, share.tile, dims);
-    if (threadIdx.x == 0) shared.frame = frame;
-    const int nodes = patch_layout(dims, order).nodes, sum_count = deposit_components(args->mode) * nodes;
+    if (threadIdx.x == 0) shared.patch = patch_index(&args->patches, share.tile);
+    find_exits(&shared, args, share.tile, dims);
+    const int nodes = patch_layout(dims, order).nodes, components = deposit_components(args->mode),
+              sum_count = components * nodes;
     int32_t carry_words[MOST_SUMS_PER_THREAD];
 
     for (fixed limit = weight_limit(args, blockIdx.x); limit > 0; limit = bits_of(shared.round.lightest)) {
-        for (int i = threadIdx.x; i < sum_count; i += THREADS) sums[i] = 0;
+        int slot = ((count - 1) & -THREADS) + threadIdx.x, sent = 0;
+        prefetch_particle(species, tiled_row(pages, min(slot, count - 1)), dims);
+        for (int i = threadIdx.x; i < sum_count * (int)sizeof(fixed) / (int)sizeof(uint4) + 1; i += THREADS)
+            ((uint4 *)sums)[i] = {};
         Carries carries = {false, carry_words};
-        start_round(&shared, args, pages, count, limit);
-
+        start_round(&shared, args, &share, limit, dims, order);
         const bool sends = sends_particles(args, &shared.round);
 
-        int slot = ((count - 1) & -THREADS) + threadIdx.x, sent = 0;
-        Particle next = load_particle(species, pages, min(slot, count - 1), dims);
-        real next_weight = species->weight[next.row];
         for (int batch = (count - 1) & -BATCH; batch >= 0; batch -= BATCH) {
             for (; slot >= batch; slot -= THREADS) {
-                Particle particle = next;
-                const real weight = next_weight;
-                if (slot >= THREADS) {
-                    next = load_particle(species, pages, slot - THREADS, dims);
-                    next_weight = species->weight[next.row];
-                }
+                if (slot >= THREADS) prefetch_particle(species, tiled_row(pages, slot - THREADS), dims);
                 if (slot >= count) continue;
+                Particle particle = load_particle(species, pages, slot, dims);
+                const real weight = species->weight[particle.row];
                 if (is_in_round(&shared.round, weight))
                     deposit_particle(sums, &shared.round, args, &particle, weight, dims, order);
-                if (sends && direction_of(particle.position, frame.extent, dims) != DIRECTION_STAY)
-                    shared.leavers[(unsigned)atomicAdd(&shared.leaver_count, 1) % BATCH] =
-                        (uint16_t)(slot - batch);
+                const int direction = (int)direction_of(particle.position, frame.extent, dims);
+                if (sends && direction != DIRECTION_STAY)
+                    note_leaver(&shared, species, &particle, direction, slot - batch, dims);
             }
             __syncthreads();
             const int leaving = shared.leaver_count - sent, end = count - sent - leaving;
-            send_leavers(&shared, species, &shared.frame, pages, batch, sent, leaving, end, dims);
-            carry_sums(sums, &carries, sum_count);
+            prefetch_fillers(species, pages, leaving, end, dims);
+            send_leavers(&shared, &species->tiled, pages, batch, sent, leaving, end);
+            if (batch > 0 || takes_part(args))
+                carry_sums(sums, &carries, sum_count);
+            else
+                add_to_patch(args, &shared, sums, carries, nodes, components);
             __syncthreads();
             fill_gaps(&shared, &species->tiled, pages, batch, leaving, end);
             sent += leaving;
@@ -252,7 +329,6 @@ KERNEL_INLINE void deposit_tile(Box tiles, const DepositArgs *args, int dims, in
             hand_over_sums(args, &shared.round, sums, carries, sum_count, sent);
             return;
         }
-        add_to_patch(args, &shared, sums, carries, nodes, sum_count);
     }
 }
 
@@ -269,5 +345,6 @@ Status KERNEL_VARIANT(deposit_tiles)(Queue *queue, Box tiles, const DepositArgs 
     static void *const kernels[] = {FOR_EACH_SHAPE(DEPOSIT_ENTRY)};
     const int dims = args->species.grid.dims, order = args->species.order;
     return launch_on_tiles(kernels[shape_variant(dims, order)], "deposit_tiles", queue, tiles, &args->parts,
-                           args, THREADS, 3 * patch_layout(dims, order).nodes * sizeof(fixed));
+                           args, THREADS,
+                           3 * patch_layout(dims, order).nodes * sizeof(fixed) + sizeof(uint4));
 }

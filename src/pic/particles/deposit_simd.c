@@ -49,11 +49,24 @@ static void prefetch_rows(const Columns *columns, Page page, PageSet particles) 
             __builtin_prefetch((const WideValue *)columns->data[column] + page.first_row + particle, 1, 2);
 }
 
+// Sends a particle to the tile that its position has moved into.
+static void send_particle(const SpeciesView *species, const TileFrame *frame, int64_t row) {
+    fixed *const *position = species->position;
+    int step[3] = {0, 0, 0};
+    for (int axis = 0; axis < 3; axis++)
+        if (position[axis])
+            step[axis] = (position[axis][row] >= frame->extent[axis]) - (position[axis][row] < 0);
+    const TileExit way = tile_exit(species, frame, step, species->grid.dims);
+    for (int axis = 0; axis < 3; axis++)
+        if (position[axis]) position[axis][row] += way.shift[axis];
+    tiled_depart(&species->tiled, row, &way.route);
+}
+
 // The tile is taken from its end, so the particle that fills a gap has moved already, and stays.
 static void send_leavers(const SpeciesView *species, const TileFrame *frame, const int32_t *pages, Page page,
                          PageSet leavers, int *remaining) {
     for (int particle = 0; page_set_take(&leavers, &particle);) {
-        send_particle(species, frame, page.first_row + particle, species->grid.dims);
+        send_particle(species, frame, page.first_row + particle);
         tiled_fill_gap(&species->tiled, pages, page.first_slot + particle, --*remaining);
     }
 }
@@ -159,6 +172,16 @@ static int run_round(TileSums *sums, const DepositArgs *args, const TileShare *s
     return share->count - remaining;
 }
 
+static Round plan_round(const DepositArgs *args, int64_t tile, WeightRange range) {
+    Round round;
+    plan_round_weights(&round, from_bits(splat_fixed((fixed)range.heaviest))[0],
+                       from_bits(splat_fixed(FIXED_MAX - (fixed)range.lightest_inverted))[0]);
+    for (int c = 0; c < 3; c++)
+        plan_round_component(&round, args, round.heaviest, largest_flux(args, tile, c), c,
+                             args->species.grid.dims, args->species.order);
+    return round;
+}
+
 static void deposit_share(const void *context, Box tiles, int64_t number) {
     const DepositArgs *args = context;
     const SpeciesView *species = &args->species;
@@ -174,8 +197,7 @@ static void deposit_share(const void *context, Box tiles, int64_t number) {
         prefetch_page(species, &share, (share.count - 1) & -PAGE_ROWS);
         const WeightRange range =
             is_part ? range_of_parts(args, &args->parts.parts[number]) : weigh_tile(args, &share, limit);
-        const Round round = plan_round(args, frame.index, from_bits(splat_fixed((fixed)range.heaviest))[0],
-                                       from_bits(splat_fixed(FIXED_MAX - (fixed)range.lightest_inverted))[0]);
+        const Round round = plan_round(args, frame.index, range);
         limit = bits_of(splat(round.lightest))[0];
         const int sent = run_round(&sums, args, &share, &frame, &round);
         if (is_part) {

@@ -81,24 +81,22 @@ INLINE void announce_leavers(const SpeciesView *species, const TileFrame *frame,
     tiled_announce(&species->tiled, frame->index, tile_step(&species->tiled, &tile, step), count);
 }
 
-// Sends a particle to the tile that its position has moved into.
-INLINE void send_particle(const SpeciesView *species, const TileFrame *frame, int64_t row, int dims) {
-    int step[3] = {0, 0, 0};
-    fixed position[3] = {0, 0, 0};
-    UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        if (!axis_is_active(dims, axis)) continue;
-        position[axis] = species->position[axis][row];
-        step[axis] = (position[axis] >= frame->extent[axis]) - (position[axis] < 0);
-    }
+// The way out of a tile in one direction.
+typedef struct {
+    Route route;
+    fixed shift[3]; // of a position, into the frame of the next tile
+} TileExit;
+
+INLINE TileExit tile_exit(const SpeciesView *species, const TileFrame *frame, int step[3], int dims) {
     Cell tile = frame->tile;
-    int64_t target = tile_step(&species->tiled, &tile, step);
-    Box cells = block_tile_cells(&species->tiled.block, tile);
+    const int64_t target = tile_step(&species->tiled, &tile, step);
+    const Box cells = block_tile_cells(&species->tiled.block, tile);
+    TileExit way;
+    way.route = tiled_route(&species->tiled, tile, target);
     UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        if (!axis_is_active(dims, axis) || step[axis] == 0) continue;
-        fixed shift = step[axis] > 0 ? -frame->extent[axis] : box_extent(cells, axis) * one_cell(dims);
-        species->position[axis][row] = position[axis] + shift;
-    }
-    tiled_depart(&species->tiled, row, tile, target);
+    for (int axis = 0; axis < 3; axis++)
+        way.shift[axis] = step[axis] > 0   ? -frame->extent[axis]
+                          : step[axis] < 0 ? box_extent(cells, axis) * one_cell(dims)
+                                           : 0;
+    return way;
 }

@@ -43,8 +43,12 @@ typedef unsigned long long AtomicWord;
 // Raises a shared value to the largest that any thread has. All threads call it.
 KERNEL_INLINE void block_raise(unsigned_fixed *largest, unsigned_fixed value) {
     AtomicWord word = value;
+#if REAL_BITS == 32 && __CUDA_ARCH__ >= 800
+    word = __reduce_max_sync(~0u, word);
+#else
     UNROLL
     for (int distance = 16; distance > 0; distance /= 2)
         word = max(word, __shfl_xor_sync(~0u, word, distance));
+#endif
     if (threadIdx.x % 32 == 0) atomicMax((AtomicWord *)largest, word);
 }

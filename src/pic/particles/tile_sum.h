@@ -38,28 +38,30 @@ INLINE double footprint_peak(int dims, int order, int c) {
     const double shape_peaks[] = {1, 1, 0.75, 2.0 / 3, 115.0 / 192};
     double peak = 1;
     for (int axis = 0; axis < 3; axis++)
-        if (axis_is_active(dims, axis)) peak *= shape_peaks[order - (axis == c)];
+        if (axis_is_active(dims, axis)) peak *= axis == c ? shape_peaks[order - 1] : shape_peaks[order];
     return peak;
 }
 
 // `heaviest` is the largest |weight| left, and `lightest` the smallest one above 0 in the tile.
-INLINE Round plan_round(const DepositArgs *args, int64_t tile, real heaviest, real lightest) {
-    Round round;
-    round.heaviest = heaviest;
-    round.lightest = heaviest * (1 / (real)(1 << ROUND_BITS));
-    if (lightest >= round.lightest) round.lightest = 0; // the last round takes the weightless ones too
+INLINE void plan_round_weights(Round *round, real heaviest, real lightest) {
+    const real least = heaviest * (1 / (real)(1 << ROUND_BITS));
+    round->heaviest = heaviest;
+    round->lightest = lightest >= least ? 0 : least; // the last round takes the weightless ones too
+    round->weight_scale = (real)normalising_scale(heaviest);
+}
+
+// The most cells that a particle of the tile moves along axis c.
+INLINE double largest_flux(const DepositArgs *args, int64_t tile, int c) {
+    return args->mode == DEPOSIT_CHARGE ? 1 : args->top_speeds[3 * tile + c] * args->species.courant[c];
+}
+
+INLINE void plan_round_component(Round *round, const DepositArgs *args, real heaviest, double flux, int c,
+                                 int dims, int order) {
     const double weight_scale = normalising_scale(heaviest);
-    round.weight_scale = (real)weight_scale;
-    for (int c = 0; c < 3; c++) {
-        double flux =
-            args->mode == DEPOSIT_CHARGE ? 1 : args->top_speeds[3 * tile + c] * args->species.courant[c];
-        double term =
-            heaviest * weight_scale * flux * footprint_peak(args->species.grid.dims, args->species.order, c);
-        double flux_scale = ldexp(normalising_scale(term / 1.7), TERM_BITS);
-        round.flux_scale[c] = (real)flux_scale;
-        round.unit[c] = (real)(args->unit_source[c] / weight_scale / flux_scale);
-    }
-    return round;
+    const double term = heaviest * weight_scale * flux * footprint_peak(dims, order, c);
+    const double flux_scale = ldexp(normalising_scale(term / 1.7), TERM_BITS);
+    round->flux_scale[c] = (real)flux_scale;
+    round->unit[c] = (real)(args->unit_source[c] / weight_scale / flux_scale);
 }
 
 // Particles leave the tile in the last round, when all have moved.
@@ -88,6 +90,11 @@ INLINE fixed without_carry(fixed sum, fixed carry) {
 
 INLINE real sum_value(fixed sum, int32_t carries, real unit) {
     return ((real)carries * (real)((fixed)1 << CARRY_BITS) + (real)sum) * unit;
+}
+
+// For a sum whose last carry is still in it.
+INLINE real carried_sum_value(fixed sum, int32_t carries, real unit) {
+    return sum_value(without_carry(sum, carry_of(sum)), carries + (int32_t)carry_of(sum), unit);
 }
 
 INLINE int deposit_components(DepositMode mode) {
