@@ -119,8 +119,7 @@ static Status reserve(Buffer *buffer, Device *device, size_t size, bool zeroes, 
                       size_text((double)device->memory_capacity).text,
                       device->shares_queue ? ": use fewer --stream-workers"
                                            : ": use more ranks, or --stream");
-    const size_t held = device->memory_used + taken + (uses_pool(device) ? device->memory_being_freed : 0);
-    if (held > device->memory_peak) device->memory_peak = held;
+    if (device->memory_used + taken > device->memory_peak) device->memory_peak = device->memory_used + taken;
     device->memory_used += size - buffer->size;
     *buffer = (Buffer){data, size, device};
     return MOTE_OK;
@@ -142,7 +141,7 @@ void buffer_release_after(Buffer *buffer, Queue *queue) {
     else
         buffer->device->backend->release(buffer->data, buffer->size);
     buffer->device->memory_used -= buffer->size;
-    if (queue == &buffer->device->side_queue) buffer->device->memory_being_freed += buffer->size;
+
     *buffer = (Buffer){0};
 }
 
@@ -215,7 +214,7 @@ Status queue_zero(Queue *queue, void *to, size_t size) {
 
 Status queue_wait(Queue *queue) {
     if (has_waiter(queue)) return waiter_wait(queue->device->waiter, queue);
-    if (queue == &queue->device->side_queue) queue->device->memory_being_freed = 0;
+
     return queue->device->backend->wait(queue->stream);
 }
 

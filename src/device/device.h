@@ -49,10 +49,10 @@ struct Device {
     size_t memory_capacity; // what was free when it was opened, or the limit
     bool memory_is_limited;
     size_t memory_used, memory_peak;
-    size_t memory_being_freed; // at most: what was released after the side queue, since that was waited for
-    Queue queue, side_queue;   // the second is for copies that overlap the work of the first
-    int64_t work_count;        // kernels, copies and fills so far
-    PinnedBuffer landing;      // of short downloads
+
+    Queue queue, side_queue; // the second is for copies that overlap the work of the first
+    int64_t work_count;      // kernels, copies and fills so far
+    PinnedBuffer landing;    // of short downloads
     // See device/sharing.h.
     bool shares_queue, orders_buffers;
     Waiter *waiter;

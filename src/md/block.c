@@ -1,11 +1,11 @@
 #include "base/memory.h"
+#include "device/sharing.h"
 #include "domain/ranks.h"
 #include "md/slices.h"
 
 Status scratch_reserve(Buffer *buffer, Device *device, size_t size, const char *purpose) {
     if (size <= buffer->size) return MOTE_OK;
-    buffer_release(buffer);
-    return buffer_reserve(buffer, device, size + size / 8, purpose);
+    return buffer_create_unset(buffer, device, size + size / 8, purpose);
 }
 
 static Status equip(Md *md, MdBlock *block) {

@@ -5,15 +5,29 @@
 #include "output/backlog.h"
 #include "output/writer.h"
 
-enum { SMALLEST_PIECE = 1 << 12, LARGEST_PIECE = 1 << 25 };
+enum { SMALLEST_PIECE = 1 << 12, LARGEST_PIECE = 1 << 25, ALIGNMENT = 256 };
 
-static size_t free_memory(const Device *device) {
-    return device->memory_capacity - device->memory_used;
+static int64_t free_memory(const Relay *relay) {
+    return (int64_t)(relay->device->memory_capacity - relay->device->memory_used + relay->stage.size);
 }
 
 size_t relay_piece_size(const Relay *relay) {
-    const int64_t size = max_int((int64_t)free_memory(relay->device) / 8, (int64_t)relay->stage.size);
-    return (size_t)max_int(SMALLEST_PIECE, min_int(size, LARGEST_PIECE));
+    return (size_t)max_int(SMALLEST_PIECE, min_int(free_memory(relay) / 8, LARGEST_PIECE));
+}
+
+static bool copies_overlap(const Relay *relay) {
+    return relay->feeds_writer && relay->device->side_queue.stream;
+}
+
+// The stage is made in one piece, as the driver finds no memory while a copy is under way.
+static Status make_room(Relay *relay, size_t size) {
+    if (relay->staged + size <= relay->stage.size) return MOTE_OK;
+    TRY(queue_wait(&relay->device->side_queue));
+    relay->staged = 0;
+    if (size <= relay->stage.size) return MOTE_OK;
+    const int64_t ample = min_int((int64_t)(relay->expected_size + 4 * size), free_memory(relay) / 4);
+    return buffer_create_unset(&relay->stage, relay->device,
+                               (size_t)max_int((int64_t)size, copies_overlap(relay) ? ample : 0), "output");
 }
 
 static Status await_copy(void *copied) {
@@ -35,15 +49,15 @@ static Status copy_piece(Relay *relay, void *host, size_t size) {
     Queue *copies = &relay->device->side_queue;
     TRY(event_record(&relay->filled, &relay->device->queue));
     TRY(queue_follow(copies, &relay->filled));
-    TRY(queue_copy(copies, host, relay->stage.data, size));
-    if (!copies->stream) return MOTE_OK; // the CPU has done it, and fills the same stage again
-    buffer_release_after(&relay->stage, copies);
-    return relay->feeds_writer ? make_writer_wait(copies) : queue_wait(copies);
+    TRY(queue_copy(copies, host, (char *)relay->stage.data + relay->staged, size));
+    if (!copies_overlap(relay)) return queue_wait(copies);
+    relay->staged += (size_t)divide_up((int64_t)size, ALIGNMENT) * ALIGNMENT;
+    return make_writer_wait(copies);
 }
 
 static Status pass_piece(Relay *relay, PieceSource source, Piece piece) {
     Device *device = relay->device;
-    if (device->memory_being_freed > free_memory(device) / 2) TRY(queue_wait(&device->side_queue));
+
     void *loan = NULL;
     TRY(relay->feeds_writer ? backlog_borrow(device, piece.size, &loan)
                             : pinned_reserve(&relay->host, device, piece.size));
@@ -57,17 +71,16 @@ static Status pass_piece(Relay *relay, PieceSource source, Piece piece) {
 
 Status relay_run(Relay *relay, PieceSource source) {
     for (;;) {
-        if (relay->stage.size < source.largest_size)
-            TRY(buffer_create_unset(&relay->stage, relay->device, source.largest_size, "output"));
+        TRY(make_room(relay, source.largest_size));
         Piece piece = {0};
-        TRY(source.fill(source.context, relay->stage.data, &piece));
+        TRY(source.fill(source.context, (char *)relay->stage.data + relay->staged, &piece));
         if (piece.size == 0) return queue_wait(&relay->device->queue); // a file must not outlive a fault
         TRY(pass_piece(relay, source, piece));
     }
 }
 
 void relay_release(Relay *relay) {
-    buffer_release(&relay->stage);
+    buffer_release_after(&relay->stage, &relay->device->side_queue);
     pinned_release(&relay->host);
     event_release(&relay->filled);
 }

@@ -1,5 +1,5 @@
 // Brings values from the device to the host in pieces. For the writer, they may still be on their way when
-// the steps go on; until then they take up to half of the device's free memory.
+// the steps go on; until then they take up to a quarter of the device's free memory.
 #pragma once
 
 #include "device/device.h"
@@ -18,13 +18,15 @@ typedef struct {
     size_t largest_size;
 } PieceSource;
 
-// With its first two members set, it may be used and released.
+// With its device set, it may be used and released.
 typedef struct {
     Device *device;
     // Pieces go to the backlog. Only the jobs that `deliver` submits may read them, as the writer waits for
     // them.
     bool feeds_writer;
+    size_t expected_size; // of all pieces, if it is known
     Buffer stage;
+    size_t staged; // the bytes at its start that may still be on their way
     PinnedBuffer host;
     Event filled;
 } Relay;

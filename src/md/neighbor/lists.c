@@ -1,4 +1,5 @@
 // The size of the tiles, and the room for the lists. Neither changes a bit of the results.
+#include "device/sharing.h"
 #include "md/engine.h"
 #include "md/forces.h"
 
@@ -90,9 +91,8 @@ ListView lists_many_body_view(const Md *md) {
 
 Status lists_make_room(Md *md, Buffer *buffer, size_t size) {
     if (size <= buffer->size) return MOTE_OK;
-    buffer_release(buffer);
     if (block_has_neighbours(md->block)) size += size / 64; // its number of atoms wavers
-    return buffer_reserve(buffer, md->device, size, "neighbour lists");
+    return buffer_create_unset(buffer, md->device, size, "neighbour lists");
 }
 
 typedef struct {

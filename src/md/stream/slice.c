@@ -36,6 +36,8 @@ static Status take_block(Streaming *streaming, MdBlock **block) {
 
 // At the end of a sweep many slices are done at once, and their parcels need the room.
 static void give_back_block(Streaming *streaming, MdBlock *block) {
+    streaming->most_rows = max_int(streaming->most_rows, block->table.capacity);
+    streaming->most_picked = max_int(streaming->most_picked, block->parcels.most_picked);
     if (streaming->spare_count > 0) buffer_release(&block->lists.entries);
     streaming->spare_blocks[streaming->spare_count++] = block;
 }
@@ -51,6 +53,8 @@ Status visit_slice(Streaming *streaming, Visit *visit, SliceWork *work) {
     Md *md = streaming->md;
     Slice slice = {streaming, visit, .step = visit->first};
     TRY(take_block(streaming, &slice.block));
+    slice.block->table.capacity = max_int(slice.block->table.capacity, streaming->most_rows);
+    slice.block->parcels.most_picked = streaming->most_picked;
     streaming->first = visit->first;
     streaming->last = visit->last;
     visit->own = &slice;

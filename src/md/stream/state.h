@@ -53,6 +53,7 @@ typedef struct Streaming {
     Mail unsliced; // the atoms of each unit, until the slices are made
     MdBlock **spare_blocks;
     int spare_count, block_count;
+    int64_t most_rows, most_picked; // that a block has needed, so that the others need not grow in steps
 
     // Of the run.
     Orders orders;

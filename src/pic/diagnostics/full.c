@@ -36,7 +36,8 @@ Status full_diagnostic_begin(const FullDiagnostic *diagnostic, const PicSetup *s
 }
 
 Status full_diagnostic_add_block(const FullDiagnostic *diagnostic, Pic *pic, OpenPmdFile *file) {
-    BlockDump dump = {diagnostic, pic, file, {.device = pic->device, .feeds_writer = true}};
+    const size_t size = (size_t)full_diagnostic_size(diagnostic, pic, pic->device);
+    BlockDump dump = {diagnostic, pic, file, {pic->device, .feeds_writer = true, .expected_size = size}};
     TRY(queue_wait(&pic->device->side_queue)); // the last dump makes room
     device_order_buffers(pic->device, true);   // or each buffer would wait for the copies before it
     Status status = full_write_fields(&dump);
