@@ -101,7 +101,8 @@ static bool uses_pool(const Device *device) {
 }
 
 static void *grow(Device *device, const Buffer *buffer, size_t size, bool zeroes) {
-    if (uses_pool(device) && !zeroes) return device->backend->take_in_order(device->queue.stream, size);
+    if (uses_pool(device) && !zeroes && !buffer->data)
+        return device->backend->take_in_order(device->queue.stream, size);
     return uses_pool(device)
                ? device->backend->grow_in_order(device->queue.stream, buffer->data, buffer->size, size)
                : device->backend->grow(buffer->data, buffer->size, size);
@@ -129,9 +130,13 @@ Status buffer_reserve(Buffer *buffer, Device *device, size_t size, const char *p
     return reserve(buffer, device, size, true, purpose);
 }
 
+Status buffer_reserve_unset(Buffer *buffer, Device *device, size_t size, const char *purpose) {
+    return reserve(buffer, device, size, false, purpose);
+}
+
 Status buffer_create_unset(Buffer *buffer, Device *device, size_t size, const char *purpose) {
     buffer_release(buffer);
-    return reserve(buffer, device, size, false, purpose);
+    return buffer_reserve_unset(buffer, device, size, purpose);
 }
 
 void buffer_release_after(Buffer *buffer, Queue *queue) {

@@ -1,6 +1,7 @@
 // More of lanes.h: records of four reals that each lane picks from a table, and sums over the lanes.
 //
 //   gather_records(table, index)        record `index` of each lane; the table is aligned to its records
+//   gather_needed(table, index, mask)   the same, but the lanes that are not in the mask may get anything
 //   gather_listed(table, indices)       the same, for LANE_COUNT 16-bit indices in memory (vectors only)
 //   splat_record(record)                one record in every lane
 //   lanes_total(x), lanes_total_fixed(n)
@@ -202,3 +203,12 @@ INLINE fixed lanes_total_fixed(lanes_unsigned n) {
     return (fixed)(sum[0] + sum[1]);
 }
 #endif
+
+// A GPU's lanes compete for the cache's banks.
+INLINE Record gather_needed(const real *table, lanes_fixed index, lanes_mask is_needed) {
+#ifdef __CUDA_ARCH__
+    if (!is_needed) return Record{};
+#endif
+    (void)is_needed;
+    return gather_records(table, index);
+}

@@ -15,7 +15,9 @@ void device_order_buffers(Device *device, bool orders);
 // Frees a buffer whose last user is that queue.
 void buffer_release_after(Buffer *buffer, Queue *queue);
 
-// Replaces the buffer by one that may hold anything, which saves a pass over it while the device is shared.
+// As buffer_reserve, but the new bytes may hold anything, which saves a pass while the device is shared.
+Status buffer_reserve_unset(Buffer *buffer, Device *device, size_t size, const char *purpose);
+// Replaces the buffer by such a one.
 Status buffer_create_unset(Buffer *buffer, Device *device, size_t size, const char *purpose);
 
 // Copies whole 32-bit words within the device, without waiting behind other queues' copies to or from the

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "device/sharing.h"
 #include "domain/party.h"
 #include "domain/post.h"
 #include "domain/ranks.h"
@@ -141,9 +142,8 @@ static Status reserve_incoming(Channel *channel, Device *device) {
     size_t size = 0;
     for (int i = 0; i < channel->peer_count; i++) size += channel->peers[i].receive_size;
     if (size <= channel->incoming.size) return MOTE_OK;
-    buffer_release(&channel->incoming);
-    return buffer_reserve(&channel->incoming, device, size + (channel->tells_sizes ? size / 4 : 0),
-                          "messages");
+    return buffer_create_unset(&channel->incoming, device, size + (channel->tells_sizes ? size / 4 : 0),
+                               "messages");
 }
 
 // Makes room for all messages, and delivers this rank's own.

@@ -1,8 +1,10 @@
 #include "domain/halo.h"
 
 #include "base/memory.h"
+#include "device/sharing.h"
 #include "device/upload.h"
 #include "domain/mesh_kernels.h"
+#include "domain/party.h"
 #include "domain/ranks.h"
 
 enum { SENT, RECEIVED };
@@ -76,6 +78,7 @@ static Status find_peers(Halo *halo, HaloPlan plan, int **ranks) {
     }
     if (!are_known || count != halo->channel.peer_count) channel_release(&halo->channel);
     halo->channel.tag = plan.tag;
+    halo->channel.passes_letters = ranks_are_slices();
     for (int i = 0; i < count; i++)
         if (i >= halo->channel.peer_count) TRY(channel_add_peer(&halo->channel, (*ranks)[i]));
     return MOTE_OK;
@@ -126,11 +129,27 @@ void halo_release(Halo *halo) {
     *halo = (Halo){0};
 }
 
+static Status run_on_letters(Halo *halo, Queue *queue, HaloArray array, int side) {
+    const int64_t *places = halo->places[side].data;
+    for (int i = 0; i < halo->channel.peer_count; places += halo->by_peer[i++][side]) {
+        Peer *peer = &halo->channel.peers[i];
+        if (side == SENT && peer->letter.size < peer->send_size)
+            TRY(buffer_create_unset(&peer->letter, queue->device, peer->send_size, "messages"));
+        TRY((side == SENT ? pack_halo : unpack_halo)(queue, halo->by_peer[i][side],
+                                                     &(HaloArgs){array, places, peer->letter.data}));
+    }
+    return MOTE_OK;
+}
+
 Status halo_send(Halo *halo, Queue *queue, HaloArray array) {
     const size_t value_size = (size_t)array.components * device_real_size(queue->device);
     for (int i = 0; i < halo->channel.peer_count; i++) {
         halo->channel.peers[i].send_size = (size_t)halo->by_peer[i][SENT] * value_size;
         halo->channel.peers[i].receive_size = (size_t)halo->by_peer[i][RECEIVED] * value_size;
+    }
+    if (halo->channel.passes_letters) {
+        TRY(run_on_letters(halo, queue, array, SENT));
+        return channel_send(&halo->channel, queue, NULL);
     }
     TRY(buffer_reserve(&halo->outgoing, queue->device, (size_t)halo->counts[SENT] * value_size, "messages"));
     TRY(pack_halo(queue, halo->counts[SENT],
@@ -140,6 +159,7 @@ Status halo_send(Halo *halo, Queue *queue, HaloArray array) {
 
 Status halo_receive(Halo *halo, Queue *queue, HaloArray array) {
     TRY(channel_receive(&halo->channel, queue));
+    if (halo->channel.passes_letters) return run_on_letters(halo, queue, array, RECEIVED);
     return unpack_halo(queue, halo->counts[RECEIVED],
                        &(HaloArgs){array, halo->places[RECEIVED].data, halo->channel.incoming.data});
 }

@@ -9,12 +9,12 @@ size_t attribute_value_size(const Device *device, AttributeType type) {
     return type == ATTRIBUTE_INT32 ? 4 : 8;
 }
 
-static Status reserve_attribute(Table *table, int index, int64_t rows) {
+static Status reserve_attribute(Table *table, int index, int64_t rows, bool zeroes) {
     const Attribute *attribute = &table->attributes[index];
     size_t size = (size_t)rows * attribute_value_size(table->device, attribute->type);
     for (int component = 0; component < attribute->components; component++)
-        TRY(buffer_reserve(&table->columns[table->first_column[index] + component], table->device, size,
-                           "particles"));
+        TRY((zeroes ? buffer_reserve : buffer_reserve_unset)(
+            &table->columns[table->first_column[index] + component], table->device, size, "particles"));
     return MOTE_OK;
 }
 
@@ -27,7 +27,7 @@ Status table_add(Table *table, Attribute attribute) {
     table->attributes[index] = attribute;
     table->first_column[index] = table->column_count;
     table->column_count += attribute.components;
-    return reserve_attribute(table, index, table->capacity);
+    return reserve_attribute(table, index, table->capacity, true);
 }
 
 void table_remove(Table *table, int index) {
@@ -55,10 +55,19 @@ void table_release(Table *table) {
     table->capacity = 0;
 }
 
-Status table_reserve(Table *table, int64_t rows) {
-    for (int index = 0; index < table->attribute_count; index++) TRY(reserve_attribute(table, index, rows));
+static Status reserve(Table *table, int64_t rows, bool zeroes) {
+    for (int index = 0; index < table->attribute_count; index++)
+        TRY(reserve_attribute(table, index, rows, zeroes));
     table->capacity = max_int(table->capacity, rows);
     return MOTE_OK;
+}
+
+Status table_reserve(Table *table, int64_t rows) {
+    return reserve(table, rows, true);
+}
+
+Status table_reserve_unset(Table *table, int64_t rows) {
+    return reserve(table, rows, false);
 }
 
 static int64_t ample_rows(int64_t rows) {
@@ -73,7 +82,7 @@ Status table_make_room(Table *table, int64_t rows, unsigned carried_by) {
         if (attribute->components == 0 || (carried_by && !(attribute->carried_by & carried_by))) continue;
         const size_t size = (size_t)rows * attribute_value_size(table->device, attribute->type);
         if (size <= table->columns[table->first_column[index]].size) continue;
-        TRY(reserve_attribute(table, index, ample));
+        TRY(reserve_attribute(table, index, ample, true));
         table->capacity = max_int(table->capacity, ample);
     }
     return MOTE_OK;

@@ -55,6 +55,8 @@ void table_remove(Table *table, int index);
 void table_release(Table *table);
 // Grows one column at a time, so there is never a second copy of the table. Columns may move.
 Status table_reserve(Table *table, int64_t rows);
+// The same, with new rows that may hold anything.
+Status table_reserve_unset(Table *table, int64_t rows);
 // For a count that wavers: grows with room to spare. Unless `carried_by` is 0, only the columns of that
 // message grow, and `capacity` is theirs.
 Status table_make_room(Table *table, int64_t rows, unsigned carried_by);

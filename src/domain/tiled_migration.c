@@ -1,6 +1,7 @@
 #include "domain/tiled_migration.h"
 
 #include "base/memory.h"
+#include "device/sharing.h"
 #include "domain/partition.h"
 #include "domain/ranks.h"
 #include "domain/tiled_kernels.h"
@@ -24,9 +25,8 @@ double tiled_transit_memory(const TiledParticles *store, double share) {
 Status tiled_reserve_transit(TiledParticles *store, Device *device, int64_t rows) {
     Buffer *buffer = &store->transit;
     if (buffer->data && (size_t)rows * transit_row_size(store) <= buffer->size) return MOTE_OK;
-    buffer_release(buffer); // it is empty, so it need not be held twice
-    return buffer_reserve(buffer, device, (size_t)transit_rows_to_hold(rows) * transit_row_size(store),
-                          "particles that change tile");
+    return buffer_create_unset(buffer, device, (size_t)transit_rows_to_hold(rows) * transit_row_size(store),
+                               "particles that change tile");
 }
 
 static bool has_neighbours(const TiledParticles *store) {

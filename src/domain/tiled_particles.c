@@ -110,7 +110,7 @@ static Status grow_pool(TiledParticles *store, Queue *queue) {
     Buffer *lists[] = {&store->directory, &store->next_directory, &store->free_pages};
     for (int i = 0; i < COUNT_OF(lists); i++)
         TRY(buffer_reserve(lists[i], queue->device, (size_t)pages * sizeof(int32_t), "particles"));
-    TRY(table_reserve(&store->table, pages * PAGE_ROWS));
+    TRY(table_reserve_unset(&store->table, pages * PAGE_ROWS));
     PagingArgs args = paging_args(store);
     store->free_page_count += added;
     return add_free_pages(queue, added, &args);

@@ -152,6 +152,13 @@ static Status give_turns(Front *front, bool *has_moved) {
     return front->status;
 }
 
+// A GPU's pool loses about a tenth of its memory between buffers, and a spare slice is not worth a failure.
+static bool has_memory_to_spare(const Front *front) {
+    const Device *device = front->wave->device;
+    const double used = (double)device->memory_used;
+    return used + used / (double)max_int(front->held, 8) <= 0.88 * (double)device->memory_capacity;
+}
+
 static bool has_room(const Front *front) {
     const Wavefront *wave = front->wave;
     const int busy = busy_slots(front), leaving = wave->conveyor->going_count + wave->conveyor->backlog;
@@ -159,7 +166,7 @@ static bool has_room(const Front *front) {
     if (busy == 0 && leaving <= CONVEYOR_DEPTH) return true;
     const bool is_gpu = wave->queues[0].stream;
     return is_gpu && busy <= 2 * WAVE_SPARE_SLICES && front->held + leaving < wave->window + CONVEYOR_DEPTH &&
-           front->held < wave->window;
+           front->held < wave->window && has_memory_to_spare(front);
 }
 
 static Status make_spare_slot(Wavefront *wave) {

@@ -42,7 +42,7 @@ KERNEL_INLINE int find_lines(const ListView *view, const Tile *tile, TileLine *l
     return lines[tile->line_count].first_own;
 }
 
-enum { STAGED_TOGETHER = 4 }; // slots of one thread
+enum { STAGED_TOGETHER = 2 }; // slots of one thread; more would spill registers
 
 // All loads come before any use, so that they are under way together.
 KERNEL_INLINE void load_sites(const ListView *view, Staging staging, const real *values,

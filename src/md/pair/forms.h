@@ -53,8 +53,8 @@ INLINE Interval interval_at(lanes intervals, lanes last) {
     return interval;
 }
 
-INLINE Record cubic_at(const Potential *potential, Interval interval, lanes first) {
-    return gather_records(potential->splines, bits_of(interval.biased + first) - ROUNDING_BIAS_BITS);
+INLINE Record cubic_at(const Potential *potential, Interval interval, lanes first, lanes_mask is_near) {
+    return gather_needed(potential->splines, bits_of(interval.biased + first) - ROUNDING_BIAS_BITS, is_near);
 }
 
 INLINE lanes cubic_value(Record c, lanes p) {
@@ -67,29 +67,33 @@ INLINE lanes cubic_slope(Record c, lanes p) {
 
 // Cubics in r^2: `last + 1` of the force over r from the first spline on, and then as many of the energy.
 // The inner r^2 in quanta, the intervals per squared quantum, the first spline.
-INLINE PairTerm table_term(const Potential *potential, Record a, lanes quanta_squared, bool tallies) {
+INLINE PairTerm table_term(const Potential *potential, Record a, lanes quanta_squared, lanes_mask is_near,
+                           bool tallies) {
     const lanes last = splat((real)potential->last_interval), beyond = quanta_squared - a.at[1];
     const Interval interval = interval_at(greater(beyond * a.at[2], splat(0)), last);
-    const lanes force = cubic_value(cubic_at(potential, interval, a.at[3]), interval.place);
+    const lanes force = cubic_value(cubic_at(potential, interval, a.at[3], is_near), interval.place);
     PairTerm term = term_of(choose(beyond < 0, splat(INFINITY), force), splat(0));
-    if (tallies) term.energy = cubic_value(cubic_at(potential, interval, a.at[3] + last + 1), interval.place);
+    if (tallies)
+        term.energy = cubic_value(cubic_at(potential, interval, a.at[3] + last + 1, is_near), interval.place);
     return term;
 }
 
 // The embedded-atom method (Daw and Baskes 1984): the sum of F(density) over atoms and of phi(r) over pairs.
 // The first splines of the density that the atom gets, of the density that it gives, and of r phi.
-INLINE PairTerm eam_density_term(const Potential *potential, Record a, Interval interval) {
-    return term_of(splat(0), cubic_value(cubic_at(potential, interval, a.at[1]), interval.place));
+INLINE PairTerm eam_density_term(const Potential *potential, Record a, Interval interval,
+                                 lanes_mask is_near) {
+    return term_of(splat(0), cubic_value(cubic_at(potential, interval, a.at[1], is_near), interval.place));
 }
 
 INLINE PairTerm eam_force_term(const Potential *potential, Record a, Distance r, Interval interval,
-                               lanes own_slope, lanes other_slope, bool is_uniform) {
-    const lanes p = interval.place, got = cubic_slope(cubic_at(potential, interval, a.at[1]), p);
+                               lanes_mask is_near, lanes own_slope, lanes other_slope, bool is_uniform) {
+    const lanes p = interval.place, got = cubic_slope(cubic_at(potential, interval, a.at[1], is_near), p);
     // Neither form changes when the atoms swap, so the two forces are exactly opposite.
     const lanes embedding =
-        is_uniform ? (own_slope + other_slope) * got
-                   : own_slope * got + other_slope * cubic_slope(cubic_at(potential, interval, a.at[2]), p);
-    const Record product = cubic_at(potential, interval, a.at[3]);
+        is_uniform
+            ? (own_slope + other_slope) * got
+            : own_slope * got + other_slope * cubic_slope(cubic_at(potential, interval, a.at[2], is_near), p);
+    const Record product = cubic_at(potential, interval, a.at[3], is_near);
     const lanes energy = cubic_value(product, p) * r.inverse;
     const lanes slope = fused(cubic_slope(product, p), r.inverse, embedding);
     return central_term(fused(slope, splat((real)-potential->intervals_per_span), energy * r.inverse), energy,
@@ -192,19 +196,20 @@ INLINE PairTerm term_with_coefficients(const Potential *potential, PairVariant v
     const lanes quanta_squared = approach->quanta_squared;
     if (variant.form == FORM_CHARGED)
         return charged_term(&potential->coulomb, a, b, approach, center->site.at[3] * other, 1);
+    const lanes_mask is_near = quanta_squared < a.at[0];
     PairTerm term;
     switch (variant.form) {
     case FORM_LJ: term = lj_term(a, b, approach->inverse_squared); break;
     case FORM_MORSE: term = morse_term(a, b, approach->r); break;
     case FORM_BUCK: term = buck_term(a, b, approach->r); break;
     case FORM_SOFT: term = soft_term(a, approach->r, quanta_squared); break;
-    case FORM_TABLE: term = table_term(potential, a, quanta_squared, variant.tallies); break;
-    case FORM_EAM_DENSITY: term = eam_density_term(potential, a, approach->interval); break;
+    case FORM_TABLE: term = table_term(potential, a, quanta_squared, is_near, variant.tallies); break;
+    case FORM_EAM_DENSITY: term = eam_density_term(potential, a, approach->interval, is_near); break;
     default:
-        term = eam_force_term(potential, a, approach->r, approach->interval, center->site.at[3], other,
-                              variant.is_uniform);
+        term = eam_force_term(potential, a, approach->r, approach->interval, is_near, center->site.at[3],
+                              other, variant.is_uniform);
     }
-    return term_within(term, quanta_squared < a.at[0]);
+    return term_within(term, is_near);
 }
 
 INLINE PairTerm pair_term(const Potential *potential, PairVariant variant, const Center *center,
