@@ -1,5 +1,5 @@
-// The kinds of kernel in kernel.h, as loops that threads share. Each works on a private copy of its
-// arguments, which its stores cannot alias.
+// The kinds of kernel in kernel.h, as loops that threads share. Those over items and cells work on a private
+// copy of their arguments, which their stores cannot alias.
 #pragma once
 
 #include "device/threads.h"

@@ -110,17 +110,23 @@ KERNEL_INLINE void queue_for_walk(const PairArgs *args, int64_t row) {
     args->queued_rows[atomic_add_32(args->queued_count, 1)] = (int32_t)row;
 }
 
+// Returns false if they might not have fitted.
+KERNEL_INLINE bool narrow_sums_total(const NarrowSums *narrow, const Potential *potential,
+                                     double sums[ATOM_SUMS]) {
+    if (!(lanes_total(narrow_sums_bound(narrow, potential)) < NARROW_LIMIT)) return false;
+    UNROLL
+    for (int sum = 0; sum < ATOM_SUMS; sum++) sums[sum] = (double)lanes_total_fixed(narrow->sums[sum]);
+    return true;
+}
+
 // Stores the sums, or leaves the atom to pair_walk. Where both would do, they give the same bits.
 KERNEL_INLINE void narrow_sums_store(const NarrowSums *narrow, const PairArgs *args, PairVariant variant,
                                      int64_t row, double tallies[PART_SUMS]) {
-    if (!(lanes_total(narrow_sums_bound(narrow, &args->potential)) < NARROW_LIMIT)) {
-        queue_for_walk(args, row);
-        return;
-    }
     double sums[ATOM_SUMS];
-    UNROLL
-    for (int sum = 0; sum < ATOM_SUMS; sum++) sums[sum] = (double)lanes_total_fixed(narrow->sums[sum]);
-    store_sums(args, variant, row, sums, tallies);
+    if (narrow_sums_total(narrow, &args->potential, sums))
+        store_sums(args, variant, row, sums, tallies);
+    else
+        queue_for_walk(args, row);
 }
 
 // The variants that have a loop of their own: VARIANT(form, is_uniform, tallies).

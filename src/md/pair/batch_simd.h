@@ -150,11 +150,11 @@ INLINE void store_and_tally(const PairArgs *args, PairVariant variant, int64_t r
     for (int i = 0; i < variant_tally_count(variant); i++) exact_sum_add(&parts[i], tallies[i]);
 }
 
-// Returns false, and stores nothing, if the sums might not have fitted.
-INLINE bool sum_atom(const PairArgs *args, PairVariant variant, const StagedAtom *atom,
-                     ExactSum parts[PART_SUMS]) {
+typedef void TermAdder(void *sums, PairVariant variant, PairTerm term, const lanes difference[3]);
+
+INLINE void add_listed_terms(const PairArgs *args, PairVariant variant, const StagedAtom *atom,
+                             TermAdder *add, void *sums) {
     const Center center = center_at(args, variant, &atom->sites[4 * (int64_t)atom->slot], atom->row);
-    NarrowSums narrow = {0};
     Batch batch;
     for (int first = 0; first < args->lists.lengths[atom->row]; first += BATCH) {
         const int64_t count = fill_batch(&batch, args, variant, &center, atom, first);
@@ -162,13 +162,22 @@ INLINE bool sum_atom(const PairArgs *args, PairVariant variant, const StagedAtom
             lanes difference[3];
             const PairTerm term =
                 batch_term(&batch, &args->potential, variant, &center, atom->types, place, difference);
-            narrow_sums_add(&narrow, variant, term, difference);
+            add(sums, variant, term, difference);
         }
     }
-    if (!(lanes_total(narrow_sums_bound(&narrow, &args->potential)) < NARROW_LIMIT)) return false;
+}
+
+static inline void add_narrowly(void *sums, PairVariant variant, PairTerm term, const lanes difference[3]) {
+    narrow_sums_add(sums, variant, term, difference);
+}
+
+// Returns false, and stores nothing, if the sums might not have fitted.
+INLINE bool sum_atom(const PairArgs *args, PairVariant variant, const StagedAtom *atom,
+                     ExactSum parts[PART_SUMS]) {
+    NarrowSums narrow = {0};
     double sums[ATOM_SUMS];
-    UNROLL
-    for (int sum = 0; sum < ATOM_SUMS; sum++) sums[sum] = (double)lanes_total_fixed(narrow.sums[sum]);
+    add_listed_terms(args, variant, atom, add_narrowly, &narrow);
+    if (!narrow_sums_total(&narrow, &args->potential, sums)) return false;
     store_and_tally(args, variant, atom->row, sums, parts);
     return true;
 }

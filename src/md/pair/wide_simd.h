@@ -11,10 +11,11 @@ typedef uint64_t lanes_wide __attribute__((vector_size(LANE_COUNT * sizeof(uint6
 typedef struct {
     lanes_wide sums[ATOM_SUMS];
     lanes largest[2];
+    Magnitudes scale;
 } WideSums;
 
-INLINE void wide_sums_add(WideSums *wide, PairVariant variant, Magnitudes scale, PairTerm term,
-                          const lanes difference[3]) {
+static inline void add_widely(void *sums, PairVariant variant, PairTerm term, const lanes difference[3]) {
+    WideSums *wide = sums;
     lanes shares[ATOM_SUMS];
     pair_shares(term, difference, shares);
     for (int sum = 0; sum < ATOM_SUMS; sum++) {
@@ -22,7 +23,7 @@ INLINE void wide_sums_add(WideSums *wide, PairVariant variant, Magnitudes scale,
         const int kind = sum >= SUM_ENERGY;
         wide->largest[kind] = greater(lesser(magnitude(shares[sum]), splat(INFINITY)), wide->largest[kind]);
         const lanes_double biased =
-            __builtin_convertvector(shares[sum], lanes_double) * scale.of[kind] + 0x1.8p52;
+            __builtin_convertvector(shares[sum], lanes_double) * wide->scale.of[kind] + 0x1.8p52;
         wide->sums[sum] += (lanes_wide)biased - 0x4338000000000000;
     }
 }
@@ -30,18 +31,8 @@ INLINE void wide_sums_add(WideSums *wide, PairVariant variant, Magnitudes scale,
 // Sums the terms times `scale`, and returns the largest.
 INLINE Magnitudes sum_listed(const PairArgs *args, PairVariant variant, const StagedAtom *atom,
                              Magnitudes scale, double sums[ATOM_SUMS]) {
-    const Center center = center_at(args, variant, &atom->sites[4 * (int64_t)atom->slot], atom->row);
-    WideSums wide = {0};
-    Batch batch;
-    for (int first = 0; first < args->lists.lengths[atom->row]; first += BATCH) {
-        const int64_t count = fill_batch(&batch, args, variant, &center, atom, first);
-        for (int64_t place = 0; place < count; place += LANE_COUNT) {
-            lanes difference[3];
-            const PairTerm term =
-                batch_term(&batch, &args->potential, variant, &center, atom->types, place, difference);
-            wide_sums_add(&wide, variant, scale, term, difference);
-        }
-    }
+    WideSums wide = {.scale = scale};
+    add_listed_terms(args, variant, atom, add_widely, &wide);
     for (int sum = 0; sum < ATOM_SUMS; sum++) {
         uint64_t total = 0;
         for (int lane = 0; lane < LANE_COUNT; lane++) total += wide.sums[sum][lane];
