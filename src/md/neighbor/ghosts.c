@@ -113,10 +113,9 @@ static Status send_sites(Md *md, Queue *queue) {
     return channel_send(channel, queue, parcels->outgoing.data);
 }
 
-Status ghosts_send_positions(void *subject, Queue *queue) {
-    Md *md = subject;
+Status ghosts_send_positions(void *md, Queue *queue) {
     if (!md_has_property(md, PROPERTY_PATTERN)) return send_sites(md, queue);
-    return ghosts_send_copies(md, queue, table_columns(&md->block->table, CARRIED_BY_GHOST_REFRESH));
+    return ghosts_send_copies(md, queue, table_columns(&((Md *)md)->block->table, CARRIED_BY_GHOST_REFRESH));
 }
 
 void ghosts_show_sites(const MdBlock *block, ListView *view) {
